@@ -1,0 +1,1 @@
+"""Predict Gene Ontology terms from protein structure and sequence."""

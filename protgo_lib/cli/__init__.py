@@ -1,0 +1,1 @@
+"""The `protgo` command. Commands import what they need when called, so that `--help` is instant."""

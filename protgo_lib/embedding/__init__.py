@@ -1,0 +1,1 @@
+"""The ESM encoder and the Parquet store."""

@@ -1,0 +1,1 @@
+"""Metrics, subsets and tables."""

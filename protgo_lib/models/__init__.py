@@ -1,0 +1,1 @@
+"""One module per model, shared layers and the registry."""

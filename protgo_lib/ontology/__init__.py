@@ -1,0 +1,1 @@
+"""The GO graph, labels and information content."""

@@ -1,0 +1,1 @@
+"""Annotating and explaining new proteins."""

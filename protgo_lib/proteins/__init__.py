@@ -1,0 +1,1 @@
+"""Structures, sequences and contact graphs."""

@@ -1,0 +1,1 @@
+"""Similarity, redundancy removal, splits and length resampling."""

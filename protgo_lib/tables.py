@@ -1,0 +1,64 @@
+"""The tables that stages exchange (Parquet, with the schemas declared here) and that people read (TSV)."""
+
+from collections.abc import Iterable
+from typing import IO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from protgo_lib.files import StrPath, atomic_path
+
+SEQUENCES = pa.schema([("protein", pa.string()), ("sequence", pa.string()), ("accession", pa.string())])
+LABELS = pa.schema([("protein", pa.string()), ("term", pa.string()), ("ontology", pa.string())])
+# One row per aligned pair. Coverages are the aligned share of each sequence.
+PAIRS = pa.schema(
+    [
+        ("query", pa.string()),
+        ("target", pa.string()),
+        ("identity", pa.float32()),
+        ("query_coverage", pa.float32()),
+        ("target_coverage", pa.float32()),
+        ("bits", pa.float32()),
+    ]
+)
+EMBEDDING_INDEX = pa.schema([("protein", pa.string()), ("key", pa.string()), ("shard", pa.string())])
+SKIPPED_COLUMNS = ["input", "reason"]
+
+
+def write_parquet(path: StrPath, frame: pd.DataFrame, schema: pa.Schema) -> None:
+    table = pa.Table.from_pandas(frame[schema.names].astype(object), schema=schema, preserve_index=False)
+    with atomic_path(path) as temporary:
+        pq.write_table(table.replace_schema_metadata(), temporary, compression="zstd")
+
+
+def read_parquets(paths: Iterable[StrPath]) -> pd.DataFrame:
+    return pd.concat([pd.read_parquet(path) for path in paths], ignore_index=True)
+
+
+def print_tsv(stream: IO[str], frame: pd.DataFrame, *, header: bool = True) -> None:
+    """Write rows as TSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    guarded = {
+        name: frame[name].str.replace(r"^('*[=+\-@])", r"'\1", regex=True)
+        for name in frame
+        if pd.api.types.is_string_dtype(frame[name])
+    }
+    frame.assign(**guarded).to_csv(
+        stream, sep="\t", index=False, header=header, float_format="%.6g", lineterminator="\n"
+    )
+
+
+def write_tsv(path: StrPath, frame: pd.DataFrame) -> None:
+    with atomic_path(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+        print_tsv(stream, frame)
+
+
+def read_tsv(path: StrPath, numeric: Iterable[str] = ()) -> pd.DataFrame:
+    """Read back what `write_tsv` wrote. Columns are text unless named, so ids like NA and 1E10 survive."""
+    frame = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+    frame = frame.replace(r"^'('*[=+\-@])", r"\1", regex=True)
+    return frame.assign(**{name: pd.to_numeric(frame[name]) for name in numeric})
+
+
+def write_skipped(path: StrPath, inputs_and_reasons: Iterable[tuple[str, str]]) -> None:
+    write_tsv(path, pd.DataFrame(list(inputs_and_reasons), columns=SKIPPED_COLUMNS))

@@ -1,0 +1,1 @@
+"""What the Snakefile needs before any job starts: the config and fingerprints of code and inputs."""
