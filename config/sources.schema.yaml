@@ -40,7 +40,6 @@ $defs:
           - superedgego
           - superedgego_labels
           - pdb_representatives
-          - model_accessions
           - rare_term_proteins
     allOf:
       - if: {required: [source], properties: {source: {const: pdb}}}
@@ -91,11 +90,6 @@ $defs:
       - if: {required: [source], properties: {source: {const: pdb_representatives}}}
         then:
           properties: {source: true, min_length: *count}
-          additionalProperties: false
-      - if: {required: [source], properties: {source: {const: model_accessions}}}
-        then:
-          properties: {source: true, ids: *files}
-          required: [ids]
           additionalProperties: false
       - if: {required: [source], properties: {source: {const: rare_term_proteins}}}
         then:

@@ -55,9 +55,9 @@ rule pin_snapshot:
     conda:
         "../envs/protgo.yaml"
     params:
-        snapshot=config["downloads"]["snapshot"] or "$(date -u +%F)",
+        snapshot=config["downloads"]["snapshot"] or "",
     shell:
-        "echo {params.snapshot} > {output:q} 2> {log:q}"
+        'name={params.snapshot:q}; echo "${{name:-$(date -u +%F)}}" > {output:q} 2> {log:q}'
 
 
 rule download_shard:

@@ -29,7 +29,6 @@ _SERVICES_AND_ENDING: dict[str, tuple[list[str], str]] = {
     "superedgego": (["superedgego"], ""),
     "superedgego_labels": (["superedgego"], ".tsv"),
     "pdb_representatives": (["pdb_derived", "sifts"], ".tsv"),
-    "model_accessions": ([], ".tsv"),
     "rare_term_proteins": ([], ".tsv"),
 }
 
@@ -38,6 +37,8 @@ def output_name(source: Source) -> str:
     """Return a file name that differs whenever the source's options do."""
     _, ending = _SERVICES_AND_ENDING[source["source"]]
     ending = ending or f"-{PurePosixPath(source['file']).name}"
+    if source["source"] == "alphafold_proteome":  # the readers know a whole proteome's archive by its id
+        ending = f"-{source['proteome']}{ending}"
     return f"{source['source']}-{digest(source)[:8]}{ending}"
 
 
