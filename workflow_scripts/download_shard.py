@@ -1,10 +1,12 @@
 from pathlib import Path
-
-from snakemake.script import snakemake
+from typing import TYPE_CHECKING
 
 from protgo_lib.logs import log_to
 from protgo_lib.sources.downloads.client import Client
 from protgo_lib.sources.downloads.structures import fetch_shard
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
 
 with log_to(snakemake.log[0]):
     client = Client(snakemake.config["downloads"], Path(snakemake.input.snapshot).read_text().strip())
