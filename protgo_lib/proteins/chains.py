@@ -61,7 +61,7 @@ def make_whole(positions: NDArray[np.float32], box: NDArray[np.float64] | None) 
 
 def _one_per_residue(sites: list[Site]) -> list[int]:
     """Drop calcium, and all but the first location or residue type at a position."""
-    kept = []
+    kept: list[int] = []
     placed = set()
     for index, site in enumerate(sites):
         if site.residue in CALCIUM_NAMES or (site.calcium and not letter_of(site.residue)):

@@ -98,9 +98,8 @@ def superposed(frames: NDArray[np.float32]) -> NDArray[np.float32]:
     for frame in frames[1:]:
         placed, held = np.isfinite(positions[:, 0]), np.isfinite(frame[:, 0])
         if (new := held & ~placed).any():
-            joint = np.flatnonzero(placed & held)[
-                -10:
-            ]  # fragments fold differently, so only a local fit holds
+            # Fragments fold differently, so only a local fit holds.
+            joint = np.flatnonzero(placed & held)[-10:]
             target, source = positions[joint].mean(axis=0), frame[joint].mean(axis=0)
             rotation = Rotation.align_vectors(positions[joint] - target, frame[joint] - source)[0]
             positions[new] = rotation.apply(frame[new] - source) + target

@@ -9,6 +9,8 @@ from protgo_lib.errors import ProtgoError
 from protgo_lib.proteins.residues import Model, Site, Trace, spaced_frames
 
 _START = re.compile(r"(?:\s|#.*\n)*+data_", re.IGNORECASE)
+# Parsing the other atoms would take half the time. A line is a whole row only if the next starts another.
+_ROWS_WITHOUT_CA = re.compile(r"\n(?:ATOM|HETATM) (?!.*CA).*(?=\n(?:ATOM|HETATM) )")
 
 
 def is_mmcif(text: str) -> bool:
@@ -16,7 +18,11 @@ def is_mmcif(text: str) -> bool:
 
 
 def parse_mmcif(text: str) -> Trace:
-    block = gemmi.cif.read_string(text)[0]
+    try:
+        block = gemmi.cif.read_string(_ROWS_WITHOUT_CA.sub("", text))[0]
+    except (ValueError, RuntimeError) as error:
+        fault = re.sub(r"^string:\S* ", "", str(error))  # its line number is that of the thinned text
+        raise ProtgoError(f"the mmCIF file is cut off or malformed ({fault})") from error
     structure = gemmi.make_structure_from_block(block)
     if not any(len(model) for model in structure):
         raise ProtgoError("no atoms: the file has no _atom_site table with coordinates")

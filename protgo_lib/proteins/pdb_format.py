@@ -59,7 +59,8 @@ def _model(lines: list[str], cell: str | None) -> Model:
         line[20:21].strip() and line[17:21] not in STANDARD_LETTERS for line in lines if line[0] == "A"
     )
     edge = 20 if long_chains else 21
-    sites, positions, part = [], [], 0
+    sites: list[Site] = []
+    positions, part = [], 0
     ended: set[str] = set()
     for line in lines:
         if line[0] == "T":

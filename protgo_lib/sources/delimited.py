@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import IO
 
 from protgo_lib.errors import ProtgoError
 from protgo_lib.files import StrPath
-from protgo_lib.sources.ids import pdb_chain_id
+from protgo_lib.sources.ids import database_of, pdb_chain_id
 from protgo_lib.sources.streams import GIB, open_text
 
 MAX_TABLE_BYTES = 8 * GIB
@@ -24,6 +25,7 @@ PROTEIN_COLUMNS = (
 )
 TAXON_COLUMNS = ("taxon", "taxonid", "taxid", "taxonomyid", "ncbitaxon", "organismid", "species", "organism")
 MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "none", "null"])
+COMMENT_MARKS = ("#", "!", "```")
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
@@ -48,10 +50,19 @@ def cell(cells: list[str], column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
 
 
-def taxon_id(text: str) -> str:
-    """Return the NCBI number in `taxon:9606|taxon:562` or `9606.0`; a species' name stays as it is."""
-    number = re.fullmatch(r"(?:[a-z]+[:_])?(\d+)(?:\.0+|\|.*)?", text, re.IGNORECASE)
-    return number[1] if number else "" if text.lower() in MISSING else text
+@lru_cache
+def taxon_id(text: str) -> str | None:
+    """Return the NCBI number in `taxon:9606|taxon:562`, `9606.0` or `9,606`, or a species' name as it is.
+
+    A missing value gives "", and what is neither a number nor a name gives None.
+    """
+    if number := re.fullmatch(r"(?:[a-z]+[:_] ?)?(\d+)(?:[.,]00?|\|.*)?", text, re.IGNORECASE):
+        return str(int(number[1]))
+    if re.fullmatch(r"\d{1,3}(?![.,]000$)(?:[.,'\s]\d{3})+", text):  # 562.000 could be either
+        return re.sub(r"\D", "", text)
+    if text.lower() in MISSING:
+        return ""
+    return text if re.match(r"[\['\"(]?[^\W\d]", text) else None
 
 
 def find_delimiter(head: list[str], *, spaces: bool = True) -> str:
@@ -59,7 +70,7 @@ def find_delimiter(head: list[str], *, spaces: bool = True) -> str:
     votes: Counter[str] = Counter()
     for line in head:
         text = re.sub(r'"[^"]*"', "_", line).strip(" \n")
-        if not text or text[0] in "#!":
+        if not text or text.startswith(COMMENT_MARKS):
             continue
         if "\t" in text.rstrip("\t"):
             votes["\t"] += 1
@@ -113,6 +124,10 @@ class Table:
 
 def protein_of(cells: list[str], id_columns: list[int]) -> str:
     first = cell(cells, id_columns[0])
+    if "\ufffd" in first:
+        raise ProtgoError(f"the id '{first}' is not UTF-8 text; save the file as UTF-8")
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", first):
+        raise ProtgoError(f"a spreadsheet turned an id into the number {first}; import its column as text")
     return pdb_chain_id(first, cell(cells, id_columns[1])) if first and len(id_columns) == 2 else first
 
 
@@ -124,11 +139,13 @@ def parse_table(
     first = list(islice(rows, PREAMBLE_LINES))
     header: list[str] = []
     for index, (_, cells) in enumerate(first):
+        if database_of(cells[0]) or any(re.match(r"GO:\d", text) for text in cells):
+            break  # data, where a cell that reads "protein" is no header
         keys = {column_key(text) for text in cells}
         if not keys.isdisjoint([*PROTEIN_COLUMNS, *value_columns]):
             header, first = cells, first[index + 1 :]
             break
         if sum(map(bool, cells)) > 1 and index >= 5 and not cells[0].startswith("#"):
-            break  # well into the data, where a cell that reads "protein" is no header
-    kept = (row for row in chain(first, rows) if row[1] != header and not row[1][0].startswith(("#", "!")))
+            break  # too far down for a title
+    kept = (row for row in chain(first, rows) if row[1] != header and not row[1][0].startswith(COMMENT_MARKS))
     return Table(header, kept)

@@ -1,6 +1,7 @@
 """Protein ids: their spellings, and matching those of one file to those of another."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 
@@ -36,8 +37,16 @@ def accession_of(protein: str) -> str:
     return uniprot[1].upper() if uniprot else ""
 
 
+def database_of(text: str) -> str:
+    """Return "PDB" or "UniProt" for text that is spelt like one of their ids, and "" for any other."""
+    if _PDB_CHAIN.fullmatch(text) and not text.isdecimal():
+        return "PDB"
+    return "UniProt" if _UNIPROT.fullmatch(text) else ""
+
+
 def standard_spelling(protein: str) -> str:
-    protein = protein.strip()
+    """Return one spelling for all that mean the same protein, such as `1abc_A` and `1ABC-A`."""
+    protein = unicodedata.normalize("NFC", protein.strip())  # macOS splits accents off in file names
     if pdb := _PDB_CHAIN.fullmatch(protein):
         return pdb_chain_id(pdb["entry"], pdb["chain"] or pdb["joined"] or "")
     if uniprot := _UNIPROT.fullmatch(protein):

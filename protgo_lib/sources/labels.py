@@ -1,6 +1,7 @@
 """GO annotations: plain tables, CAFA's train_terms.tsv, GAF, SIFTS and DeepFRI's annotation file."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice
@@ -47,7 +48,10 @@ CITING_COLUMNS = ("withfrom", "withstring", "with", "annotationextension")  # th
 CHUNK_ROWS = 200_000
 
 _TERM = re.compile(r"(?<![a-z\d])GO(?: ?[:_] ?|(?=\d{7}))(\d\w*)", re.IGNORECASE)
-_NEGATION = re.compile(r"(?:.*\|)?NOT(?:[| _].*)?", re.IGNORECASE)
+# Only GO's own relations may follow, so that a remark such as "not reviewed" negates nothing.
+_RELATION = r"(?:enables|contributes|involved|acts|located|part|is|colocali[sz]es)(?:[ _][a-z_ ]+)?"
+_NEGATION = re.compile(rf"(?:{_RELATION}\|)?NOT(?:[| _]+{_RELATION})?", re.IGNORECASE)
+_NEGATED_TERM = re.compile(r"\bNOT\W{1,3}GO[:_]", re.IGNORECASE)
 _SIFTS_HEADER = re.compile(r"PDB([\t,])CHAIN\1SP_PRIMARY\1WITH_STRING\1EVIDENCE\1GO_ID\n")
 
 Label = tuple[str, str, str, str]
@@ -69,16 +73,18 @@ def terms_in(text: str, line: int, *, bare_numbers: bool = False) -> tuple[str, 
     try:
         return _parse_terms(text, bare_numbers)
     except ValueError as error:
-        raise ProtgoError(f"line {line}: '{error}' is not a GO id like GO:0005524") from error
+        raise ProtgoError(f"line {line}: {error}") from error
 
 
 @lru_cache(maxsize=2**16)
 def _parse_terms(text: str, bare_numbers: bool) -> tuple[str, ...]:
+    if _NEGATED_TERM.search(text):
+        raise ValueError("NOT stands among the terms; give it a column named qualifier")
     numbers = [text] if bare_numbers and text.isdecimal() else _TERM.findall(text)
     for number in numbers:
         # `GO:000552` has lost a digit, where `GO:5524` has only lost its padding.
         if not re.fullmatch(r"[0-9]{7}|[1-9][0-9]{0,5}", number):
-            raise ValueError(f"GO:{number}")
+            raise ValueError(f"'GO:{number}' is not a GO id like GO:0005524")
     return tuple(f"GO:{number:0>7}" for number in numbers)
 
 
@@ -145,15 +151,27 @@ def _is_gaf(head: list[str], delimiter: str) -> bool:
 
 
 def _gaf_labels(rows: Iterable[Row]) -> Iterator[Label]:
-    taxon_of = lru_cache(taxon_id)
     for line, cells in rows:
         if cells[0].lstrip('"').startswith("!") or column_key(cell(cells, 4)) in TERM_COLUMNS:
             continue
         if len(cells) < 13 or not (terms := terms_in(cells[4], line)):
             raise ProtgoError(f"line {line}: not a whole GAF row of 17 columns with a GO id in the fifth")
         database, protein, _, qualifier, _, _, evidence = (text.strip('"') for text in cells[:7])
-        if database not in ("ComplexPortal", "RNAcentral") and not _NEGATION.fullmatch(qualifier):
-            yield protein, terms[0], evidence.upper(), taxon_of(cells[12].strip('"'))
+        if database not in ("ComplexPortal", "RNAcentral") and "NOT" not in qualifier.upper():
+            yield protein, terms[0], evidence.upper(), _taxon(cells[12].strip('"'), line)
+
+
+def _taxon(text: str, line: int) -> str:
+    if (taxon := taxon_id(text)) is None:
+        raise ProtgoError(f"line {line}: '{text}' is neither an NCBI taxon number nor a species' name")
+    return taxon
+
+
+@lru_cache
+def _evidence_codes(text: str) -> list[str]:
+    """Return the codes in a cell such as `ida; IMP.`, or one empty code."""
+    codes = [code.strip(" .") for code in re.split(r"[,;|]", unicodedata.normalize("NFKC", text))]
+    return [code.upper() for code in codes if code.lower() not in MISSING] or [""]
 
 
 def _table_labels(table: Table) -> Iterator[Label]:
@@ -177,12 +195,14 @@ def _table_labels(table: Table) -> Iterator[Label]:
             continue
         started = True
         if table.header:
-            protein, qualifiers = protein_of(cells, id_columns), [cell(cells, qualifier)]
+            protein = protein_of(cells, id_columns)
         else:
-            protein, qualifiers = next((text for text in cells if text and not _TERM.search(text)), ""), cells
+            protein = protein_of([text for text in cells if text and not _TERM.search(text)], [0])
         if not protein:
             raise ProtgoError(f"line {line}: {terms[0]} has no protein id; every row needs one")
-        if not any(map(_NEGATION.fullmatch, qualifiers)):
-            details = cell(cells, evidence).upper(), "" if taxon is None else taxon_id(cell(cells, taxon))
-            for term in terms:
-                yield protein, term, *details
+        negated = re.search(r"(?i)\bNOT(?![a-z])", cell(cells, qualifier))
+        if not negated and not any(_NEGATION.fullmatch(text) for text in cells if text != protein):
+            species = _taxon(cell(cells, taxon), line)
+            for code in _evidence_codes(cell(cells, evidence)):
+                for term in terms:
+                    yield protein, term, code, species

@@ -20,7 +20,7 @@ from protgo_lib.sources.delimited import (
     taxon_id,
 )
 from protgo_lib.sources.fasta import header_id
-from protgo_lib.sources.ids import accession_of
+from protgo_lib.sources.ids import accession_of, database_of
 from protgo_lib.sources.labels import is_deepfri, terms_in
 
 ACCESSION_COLUMNS = (
@@ -55,7 +55,9 @@ def read_ids(path: StrPath) -> list[str]:
         else:
             table = parse_table(head, rest, spaces=False)
             id_columns = table.id_columns()
-            ids = [protein_of(cells, id_columns) for _, cells in table.rows]
+            ids = []
+            for _, cells in table.rows:
+                ids += (not table.header and _listed_ids(cells)) or [protein_of(cells, id_columns)]
         return _distinct(ids, "protein ids")
 
 
@@ -89,7 +91,7 @@ def read_split(path: StrPath) -> pd.DataFrame:
 
 def read_species(path: StrPath) -> pd.DataFrame:
     """Return `protein, taxon`."""
-    return _read_pairs(path, "taxon", TAXON_COLUMNS, taxon_id, "a taxon")
+    return _read_pairs(path, "taxon", TAXON_COLUMNS, taxon_id, "an NCBI taxon number or a species' name")
 
 
 def read_subsets(path: StrPath) -> pd.DataFrame:
@@ -102,13 +104,21 @@ def read_subsets(path: StrPath) -> pd.DataFrame:
             raise ProtgoError("expected a header: `protein`, then the name of each subset")
         members = []
         for line, cells in table.rows:
+            if not (protein := protein_of(cells, id_columns)):
+                raise ProtgoError(f"line {line}: the row has no protein id")
             for column, subset in subsets.items():
                 flag = FLAGS.get(cell(cells, column).lower())
                 if flag is None:
                     raise ProtgoError(f"line {line}: '{cells[column]}' under '{subset}' is neither 0 nor 1")
                 if flag:
-                    members.append((protein_of(cells, id_columns), subset))
+                    members.append((protein, subset))
         return pd.DataFrame(_distinct(members, "flags set to 1"), columns=["protein", "subset"])
+
+
+def _listed_ids(cells: list[str]) -> list[str]:
+    """Return a row's words if they are ids of one database, as in `1abc_A, 2xyz_B` on RCSB's forms."""
+    words = " ".join(cells).split()
+    return words if {database_of(word) for word in words} in ({"PDB"}, {"UniProt"}) and words[1:] else []
 
 
 def _accession(text: str) -> str | None:
@@ -135,15 +145,13 @@ def _read_pairs(
         column = table.column(spellings)
         id_columns = table.id_columns([column])
         column = max(id_columns) + 1 if column is None else column
-        pairs = []
+        pairs: list[tuple[str, str]] = []
         for line, cells in table.rows:
             protein, text = protein_of(cells, id_columns), cell(cells, column)
             value = parse(text)
-            # A header of unknown names: words where the first id and value should be.
-            if value is None and not pairs and not table.header and not re.search(r"\d", protein + text):
-                continue
             if value is None:
-                raise ProtgoError(f"line {line}: '{protein}' has '{text}' where {expected} is expected")
+                hint = "" if pairs or table.header else f"; a header names its columns protein and {name}"
+                raise ProtgoError(f"line {line}: '{protein}' has '{text}' where {expected} is expected{hint}")
             if value and not protein:
                 raise ProtgoError(f"line {line}: '{text}' has no protein id")
             if value:
