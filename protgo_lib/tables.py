@@ -9,7 +9,9 @@ import pyarrow.parquet as pq
 
 from protgo_lib.files import StrPath, atomic_path
 
-SEQUENCES = pa.schema([("protein", pa.string()), ("sequence", pa.string()), ("accession", pa.string())])
+ACCESSIONS = pa.schema([("protein", pa.string()), ("accession", pa.string())])
+# Annotations are as their files give them, matched to proteins; labels are current and propagated.
+ANNOTATIONS = pa.schema([(name, pa.string()) for name in ("protein", "term", "evidence", "taxon")])
 LABELS = pa.schema([("protein", pa.string()), ("term", pa.string()), ("ontology", pa.string())])
 # One row per aligned pair. Coverages are the aligned share of each sequence.
 PAIRS = pa.schema(
@@ -27,9 +29,9 @@ SKIPPED_COLUMNS = ["input", "reason"]
 
 
 def write_parquet(path: StrPath, frame: pd.DataFrame, schema: pa.Schema) -> None:
-    table = pa.Table.from_pandas(frame[schema.names].astype(object), schema=schema, preserve_index=False)
+    table = pa.table([pa.array(frame[field.name]).cast(field.type) for field in schema], schema=schema)
     with atomic_path(path) as temporary:
-        pq.write_table(table.replace_schema_metadata(), temporary, compression="zstd")
+        pq.write_table(table, temporary, compression="zstd")
 
 
 def read_parquets(paths: Iterable[StrPath]) -> pd.DataFrame:

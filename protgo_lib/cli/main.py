@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from protgo_lib.cli.inspect import inspect
 from protgo_lib.errors import ProtgoError
 
 
@@ -21,3 +22,6 @@ class Commands(click.Group):
 @click.version_option(package_name="protgo")
 def main() -> None:
     """Predict Gene Ontology terms from protein structure and sequence."""
+
+
+main.add_command(inspect)

@@ -1,0 +1,145 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+$id: config.schema.yaml
+description: The config, after its defaults are filled in. Models declare their options beside their source.
+
+$defs:
+  name: &name {type: string, pattern: '^\w[\w.+-]*$'}
+  names: &names {type: array, items: *name, minItems: 1, uniqueItems: true}
+  count: &count {type: integer, minimum: 1}
+  file: &file {$ref: "sources.schema.yaml#/$defs/file"}
+  files: &files {$ref: "sources.schema.yaml#/$defs/files"}
+  optional_files: &optional_files {if: {const: []}, else: *files, default: []}
+  identity: &identity {type: number, exclusiveMinimum: 0, maximum: 1, default: 0.3}
+  redundancy: &redundancy {type: [number, "null"], exclusiveMinimum: 0, maximum: 1, default: 0.95}
+  share: &share {type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.5, default: 0.1}
+  seed: &seed {type: integer, minimum: 0, maximum: 4294967295, default: 0}
+  resampling: &resampling {enum: [balanced, downsample, none]}
+
+  training: &training
+    epochs: *count
+    patience: *count
+    batch_size: {type: integer, minimum: 2}
+    learning_rate: {type: number, exclusiveMinimum: 0}
+    betas: {type: array, items: {type: number, minimum: 0, exclusiveMaximum: 1}, minItems: 2, maxItems: 2}
+    weight_decay: {type: number, minimum: 0}
+    schedule: {enum: [cosine, constant]}
+    shared_trunk: {type: boolean}
+
+  split: &split {method: {}, identity: *identity, subsets: *optional_files}
+  validated_split: &validated_split {<<: *split, valid_share: *share, seed: *seed}
+  methods:
+    identity:
+      additionalProperties: false
+      properties: &by_identity {<<: *validated_split, redundancy: *redundancy, test_share: *share}
+    structural:
+      additionalProperties: false
+      properties:
+        <<: *by_identity
+        tm_score: {type: number, exclusiveMinimum: 0, maximum: 1, default: 0.5}
+        candidates: {type: integer, minimum: 1, default: 100}
+    kfold:
+      additionalProperties: false
+      properties: {<<: *validated_split, redundancy: *redundancy, folds: {type: integer, minimum: 2, default: 5}}
+    species:
+      additionalProperties: false
+      required: [test_taxa]
+      properties: {<<: *validated_split, test_taxa: {type: array, items: {type: [integer, string]}, minItems: 1}}
+    temporal:
+      additionalProperties: false
+      required: [later_labels]
+      properties: {<<: *validated_split, redundancy: *redundancy, later_labels: *files}
+    file:
+      additionalProperties: false
+      properties:
+        <<: *split
+        table: *optional_files
+        train: *optional_files
+        valid: *optional_files
+        test: *optional_files
+        extra_train: *optional_files
+        extra_identity: *identity
+        extra_tests: {type: object, propertyNames: *name, additionalProperties: *files}
+
+type: object
+additionalProperties: false
+properties:
+  dataset:
+    type: object
+    additionalProperties: false
+    required: [name, structures, labels]
+    properties:
+      name: *name
+      structures: *files
+      labels: *files
+      ontology: *file
+      proteins: *optional_files
+      accessions: *optional_files
+      species: *optional_files
+      terms: *optional_files
+      evidence:
+        if: {type: array}
+        then: {items: {type: string, pattern: '^[A-Za-z]{2,3}$'}, minItems: 1}
+        else: {enum: [all, experimental]}
+      min_length: {type: integer, minimum: 5}
+  contacts:
+    type: object
+    additionalProperties: false
+    properties:
+      cutoff: {type: number, exclusiveMinimum: 0, maximum: 30}
+      frame_share: {type: number, minimum: 0, maximum: 1}
+  similarity:
+    type: object
+    additionalProperties: false
+    properties:
+      aligner: {enum: [pyopal, mmseqs2]}
+  splits:
+    type: object
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      required: [method]
+      properties:
+        method: {enum: [identity, structural, kfold, species, temporal, file]}
+  run:
+    type: object
+    additionalProperties: false
+    properties:
+      splits: *names
+      models: *names
+      seeds: {type: array, items: *seed, minItems: 1, uniqueItems: true}
+  vocabulary:
+    type: object
+    additionalProperties: false
+    properties:
+      min_count: *count
+  resampling:
+    type: object
+    additionalProperties: false
+    properties:
+      method: *resampling
+  embedding:
+    type: object
+    additionalProperties: false
+    properties:
+      model: {type: string, minLength: 1}
+      store: {type: string, minLength: 1}
+  training: {type: object, additionalProperties: false, properties: *training}
+  models:
+    type: object
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        base: *name
+        options: {type: object}
+        training: {type: object, additionalProperties: false, properties: {<<: *training, resampling: *resampling}}
+  compute:
+    type: object
+    additionalProperties: false
+    properties:
+      device: {enum: [auto, cpu, cuda]}
+      precision: {enum: [auto, bf16, fp32]}
+      threads: *count
+      shards: *count
+  downloads: {$ref: "sources.schema.yaml#/$defs/downloads"}

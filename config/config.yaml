@@ -1,0 +1,62 @@
+# Every setting, at its default. Override them in a file of your own: see config/README.md.
+
+dataset:
+  # With no `structures` and no `labels`, datasets/example.yaml is used.
+  # name: results go to results/<name>/
+  # structures: files, folders or archives of structures, sequences or contact maps
+  # labels: tables of protein and GO term
+  ontology: {source: ontology} # an OBO file; by default the current go-basic.obo is downloaded
+  proteins: [] # lists of ids; if any is given, other proteins are left out
+  accessions: [] # tables of protein and UniProt accession, for labels that are keyed by accession
+  species: [] # tables of protein and taxon, for a split by species
+  terms: [] # a benchmark's own term list, in place of vocabulary.min_count
+  evidence: all # or experimental, or a list of codes such as [EXP, IDA]
+  min_length: 30
+
+contacts:
+  cutoff: 10 # Å between C-alpha atoms
+  frame_share: 0.5 # of an ensemble's frames, in which a contact must hold
+
+similarity:
+  aligner: pyopal # exact, up to 4 million residues; mmseqs2 is for larger sets
+
+# docs/splits.md has the methods and their keys.
+splits:
+  id95: {method: identity, identity: 0.95}
+  id30: {method: identity, identity: 0.3}
+
+run:
+  splits: [id95, id30]
+  models: [naive, mlp, megago, superedgego]
+  seeds: [0]
+
+vocabulary:
+  min_count: 25 # training proteins that a term needs in order to be predicted
+
+resampling:
+  method: balanced # or downsample (MEGA-GO's own), or none
+
+embedding:
+  model: facebook/esm2_t33_650M_UR50D # any ESM-2 on the Hugging Face hub, a folder, or esm1b_t33_650M_UR50S
+  store: results/cache/embeddings # shared between datasets, and safe to share between runs
+
+training:
+  epochs: 20
+  patience: 8 # epochs without a better validation score, after which training stops
+  batch_size: 32
+  learning_rate: 1.0e-3
+  betas: [0.9, 0.99]
+  weight_decay: 0.05
+  schedule: cosine # with a warm-up; or constant
+  shared_trunk: true # false trains one network for each ontology, as the papers do
+
+# Options and training settings of single models, and variants of them. docs/models.md lists the options.
+#   megago: {options: {seeds: 64}, training: {learning_rate: 5.0e-4}}
+#   megago_without_iab: {base: megago, options: {iab: false}}
+models: {}
+
+compute:
+  device: auto # a GPU if there is one; or cpu, or cuda
+  precision: auto # bf16 where the processor has it; or bf16, or fp32
+  threads: 8 # at most, for one job
+  shards: 1 # jobs into which alignment, graphs and embedding are each divided

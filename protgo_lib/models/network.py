@@ -1,0 +1,36 @@
+"""What every model provides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+import torch
+from torch import Tensor, nn
+
+from protgo_lib.models.batch import Batch
+
+
+@dataclass(frozen=True)
+class Task:
+    esm_width: int
+    ontologies: Sequence[str]  # of each output term
+    frequencies: Sequence[float]  # of each output term, among training proteins
+
+    @property
+    def prior_logits(self) -> Tensor:
+        return torch.tensor(self.frequencies).logit(eps=1e-5)
+
+
+class Objective(Protocol):
+    def __call__(self, logits: Tensor, term_weights: Tensor | None = None) -> Tensor:
+        """Return the loss of (proteins, terms) logits against the batch's labels."""
+
+
+class Network(nn.Module):
+    """Maps a batch to (proteins, terms) logits. A subclass takes the task, and its options as keywords."""
+
+    # False if only the mean and the maximum of a protein's embeddings matter: training then reads them once.
+    reads_residues: ClassVar[bool] = True
+
+    def loss(self, batch: Batch, objective: Objective) -> Tensor:
+        return objective(self(batch))

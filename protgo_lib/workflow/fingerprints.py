@@ -1,0 +1,70 @@
+"""Fingerprints that let Snakemake notice what it cannot see: library code, and files inside folders."""
+
+import ast
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from protgo_lib.files import StrPath, digest
+
+LIBRARY = Path(__file__).parents[1]
+
+
+def code_fingerprint(script: StrPath, modules: Iterable[str] = ()) -> str:
+    """Fingerprint a script, further modules, and all of the library that they import, however indirectly.
+
+    Comments and layout do not count.
+    """
+    seen: dict[Path, str] = {}
+    waiting = [Path(script), *filter(None, map(_source_of, modules))]
+    while waiting:
+        if (path := waiting.pop()) not in seen:
+            seen[path], imported = _read(path)
+            waiting += imported
+    return digest(sorted(seen.values()))
+
+
+def files_fingerprint(paths: Iterable[StrPath]) -> str:
+    """Fingerprint the names, sizes and times of files, and of all files inside folders.
+
+    Snakemake alone would miss a file that is replaced by an older one.
+    """
+    checksum = hashlib.sha256()
+    for path in map(os.fspath, paths):
+        for file in _files_under(path):
+            status = os.stat(file) if os.path.exists(file) else None  # noqa: PTH110, PTH116 (Path is slow here)
+            checksum.update(
+                repr((file.removeprefix(path), status and (status.st_size, status.st_mtime_ns))).encode()
+            )
+    return checksum.hexdigest()[:16]
+
+
+def _files_under(path: str) -> Iterator[str]:
+    if not Path(path).is_dir():
+        yield path
+    visited = set()
+    for folder, folders, names in os.walk(path, followlinks=True):
+        real = os.path.realpath(folder)
+        folders[:] = [] if real in visited else sorted(name for name in folders if not name.startswith("."))
+        visited.add(real)
+        yield from (f"{folder}/{name}" for name in sorted(names) if not name.startswith("."))
+
+
+@cache
+def _read(path: Path) -> tuple[str, list[Path]]:
+    tree = ast.parse(path.read_bytes())
+    names = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return digest(ast.unparse(tree)), list(filter(None, map(_source_of, names)))
+
+
+def _source_of(module: str) -> Path | None:
+    package, *parts = module.split(".")
+    path = LIBRARY.joinpath(*parts).with_suffix(".py")
+    return path if package == LIBRARY.name and parts and path.is_file() else None

@@ -1,0 +1,48 @@
+# The checked config, and what all stages share.
+
+import re
+from pathlib import Path
+
+from protgo_lib.errors import ProtgoError
+from protgo_lib.workflow.config import files_of_split, load_config
+from protgo_lib.workflow.fingerprints import code_fingerprint, files_fingerprint
+
+ROOT = Path(workflow.basedir)
+try:
+    config.update(load_config(ROOT, config))
+except ProtgoError as error:
+    raise SystemExit(f"Error: {error}") from None
+
+DATASET, COMPUTE = config["dataset"], config["compute"]
+OUT = f"results/{DATASET['name']}"
+SHARD = "{shard}-of-{shards}"
+GPUS = int(COMPUTE["device"] != "cpu")
+
+
+wildcard_constraints:
+    split="|".join(map(re.escape, config["splits"])),
+    model="|".join(map(re.escape, config["models"])),
+    seed=r"\d+",
+    shard=r"\d+",
+    shards=r"\d+",
+
+
+def code(script, *modules):
+    """Return a parameter that changes with the library code that a script uses."""
+    return code_fingerprint(ROOT / "workflow_scripts" / f"{script}.py", modules)
+
+
+def contents(files):
+    """Return a parameter that changes with the user's own files among these, and with those in folders."""
+    return files_fingerprint(file for file in files if isinstance(file, str))
+
+
+def all_shards(pattern):
+    return collect(pattern, shard=range(COMPUTE["shards"]), shards=COMPUTE["shards"])
+
+
+def scaled(base, per_input_mb=0, limit=10**6):
+    """Return a resource that grows with a job's inputs, and doubles with each retry."""
+    return lambda wildcards, input, attempt: 2 ** (attempt - 1) * int(
+        min(limit, base + per_input_mb * input.size_mb)
+    )
