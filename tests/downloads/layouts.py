@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import tarfile
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from typing import NamedTuple
 import gemmi
 import pandas as pd
 from downloads.server import ROOT
+
+from protgo_lib.splits.similarity import search
 
 EXAMPLE = ROOT / "resources/example"
 PDB = "files.rcsb.org/download"
@@ -46,24 +49,37 @@ class Chain(NamedTuple):
 
 
 @cache
+def stanzas():
+    """Return the example ontology's header, and its terms' text by id."""
+    header, *terms = gzip.decompress((EXAMPLE / "go-slice.obo.gz").read_bytes()).decode().split("[Term]")
+    return header, {stanza.split()[1]: stanza for stanza in terms}
+
+
+@cache
 def obo():
-    return gzip.decompress((EXAMPLE / "go-slice.obo.gz").read_bytes())
+    """Return the part of the ontology that the chains need."""
+    header, terms = stanzas()
+    kept, wanted = set(), {term for chain in example_chains() for term in chain.all_terms}
+    while new := (wanted & terms.keys()) - kept:
+        kept |= new
+        wanted = {linked for term in new for linked in re.findall(r"GO:\d{7}", terms[term])}
+    return "[Term]".join([header, *(terms[term] for term in sorted(kept))]).encode()
 
 
 @cache
 def example_chains(count=48):
-    """Return short chains from different entries, each with terms in all three ontologies."""
+    """Return short, unrelated chains from different entries, each with terms in all three ontologies."""
     ontology_of = {
-        stanza.split()[1]: short
-        for stanza in obo().decode().split("[Term]")[1:]
+        term: short
+        for term, stanza in stanzas()[1].items()
         for short, namespace in NAMESPACES.items()
-        if f"namespace: {namespace}" in stanza and "is_obsolete" not in stanza
+        if f"namespace: {namespace}" in stanza and "is_a:" in stanza  # neither a root nor obsolete
     }
     labels = pd.read_csv(EXAMPLE / "labels.tsv.gz", sep="\t")
     labels = labels.assign(ontology=labels["term"].map(ontology_of)).dropna()
     table = pd.read_csv(EXAMPLE / "chains.tsv", sep="\t").sort_values(["length", "protein"])
     table = table[table["protein"].map(labels.groupby("protein")["ontology"].nunique()) == 3]
-    table = table[(table["length"] >= 35) & ~table["protein"].str[:4].duplicated(keep=False)].head(count)
+    table = table[(table["length"] >= 35) & ~table["protein"].str[:4].duplicated(keep=False)].head(2 * count)
     with tarfile.open(EXAMPLE / "structures.tar.xz") as archive:
         files = {member.name: archive.extractfile(member).read() for member in archive}
     chains = []
@@ -74,7 +90,9 @@ def example_chains(count=48):
         terms = {short: own.loc[own["ontology"] == short, "term"].tolist() for short in NAMESPACES}
         sequence = gemmi.one_letter_code([residue.name for residue in atoms])
         chains.append(Chain(protein, accession, sequence, atoms, terms))
-    return chains
+    sequences = {chain.id: chain.sequence for chain in chains}
+    pairs = search(sequences, sequences, aligner="pyopal", threads=1).query("query != target")
+    return [chain for chain in chains if chain.id not in {*pairs["query"], *pairs["target"]}][:count]
 
 
 def lines(rows, end="\n"):
