@@ -11,6 +11,7 @@ include: "rules/splits.smk"
 include: "rules/embedding.smk"
 include: "rules/training.smk"
 include: "rules/evaluation.smk"
+include: "rules/annotation.smk"
 include: "rules/records.smk"
 
 

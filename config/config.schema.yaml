@@ -134,6 +134,18 @@ properties:
         base: *name
         options: {type: object}
         training: {type: object, additionalProperties: false, properties: {<<: *training, resampling: *resampling}}
+  annotate:
+    type: object
+    additionalProperties: false
+    properties:
+      name: *name
+      inputs: *optional_files
+      model: {type: [string, "null"]}
+      format: {enum: [tsv, cafa, gaf, parquet]}
+      min_score: {type: [number, "null"], minimum: 0, maximum: 1}
+      most_specific: {type: boolean}
+      min_length: *count
+      taxon: {type: [integer, "null"], minimum: 1}
   compute:
     type: object
     additionalProperties: false

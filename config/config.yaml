@@ -55,8 +55,19 @@ training:
 #   megago_without_iab: {base: megago, options: {iab: false}}
 models: {}
 
+# For the target `annotate`. The keys mean what the options of `protgo predict` do.
+annotate:
+  name: proteins # the output is results/<dataset>/annotations/<name>.<format>
+  inputs: []
+  model: null # a model folder; by default the last of run.models, on the first of run.splits
+  format: tsv
+  min_score: null
+  most_specific: false
+  min_length: 10
+  taxon: null
+
 compute:
   device: auto # a GPU if there is one; or cpu, or cuda
   precision: auto # bf16 where the processor has it; or bf16, or fp32
   threads: 8 # at most, for one job
-  shards: 1 # jobs into which alignment, graphs and embedding are each divided
+  shards: 1 # jobs into which alignment, graphs, embedding and annotation are each divided

@@ -14,11 +14,11 @@ StrPath = str | os.PathLike[str]
 
 
 @contextmanager
-def atomic_path(path: StrPath) -> Iterator[Path]:
+def atomic_path(path: StrPath, scratch: Path | None = None) -> Iterator[Path]:
     """Yield a temporary name for a file or folder, and rename it to `path` if the block succeeds."""
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
+    temporary = (scratch or target.parent) / f".{target.name}.{uuid.uuid4().hex[:8]}.partial"
     try:
         yield temporary
         temporary.replace(target)
@@ -30,6 +30,10 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
 def write_json(path: StrPath, content: Any) -> None:
     with atomic_path(path) as temporary:
         temporary.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+
+
+def read_json(path: StrPath) -> Any:
+    return json.loads(Path(path).read_bytes())
 
 
 def file_sha256(path: StrPath) -> str:

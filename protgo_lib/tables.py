@@ -26,6 +26,7 @@ PAIRS = pa.schema(
 )
 EMBEDDING_INDEX = pa.schema([("protein", pa.string()), ("key", pa.string()), ("shard", pa.string())])
 SKIPPED_COLUMNS = ["input", "reason"]
+FORMULA, NUMBER = r"'*[=+\-@]", r"-\d+"
 
 
 def write_parquet(path: StrPath, frame: pd.DataFrame, schema: pa.Schema) -> None:
@@ -41,7 +42,9 @@ def read_parquets(paths: Iterable[StrPath]) -> pd.DataFrame:
 def print_tsv(stream: IO[str], frame: pd.DataFrame, *, header: bool = True) -> None:
     """Write rows as TSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     guarded = {
-        name: frame[name].str.replace(r"^('*[=+\-@])", r"'\1", regex=True)
+        name: frame[name].mask(
+            frame[name].str.match(FORMULA) & ~frame[name].str.fullmatch(NUMBER), "'" + frame[name]
+        )
         for name in frame
         if pd.api.types.is_string_dtype(frame[name])
     }
@@ -58,7 +61,7 @@ def write_tsv(path: StrPath, frame: pd.DataFrame) -> None:
 def read_tsv(path: StrPath, numeric: Iterable[str] = ()) -> pd.DataFrame:
     """Read back what `write_tsv` wrote. Columns are text unless named, so ids like NA and 1E10 survive."""
     frame = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
-    frame = frame.replace(r"^'('*[=+\-@])", r"\1", regex=True)
+    frame = frame.replace(f"^'({FORMULA})", r"\1", regex=True)
     return frame.assign(**{name: pd.to_numeric(frame[name]) for name in numeric})
 
 

@@ -1,57 +1,20 @@
 # Turns each `{source: ...}` of the config into a local file, with reports of what was skipped and used.
 
-from protgo_lib.sources.downloads.plan import ENTRY_SOURCES, FILE_OPTIONS, find_sources, origin, output_name
+from protgo_lib.sources.downloads.plan import Plan, origin
 
-DOWNLOADS = f"{OUT}/downloads"
-SOURCES = find_sources([config["dataset"], config["splits"]])
-DOWNLOAD_REPORTS = {
-    "skipped": DOWNLOADS + "/reports/{download}.skipped.tsv",
-    "provenance": DOWNLOADS + "/reports/{download}.provenance.json",
-}
-
-
-def local_paths(file):
-    """Return the paths that stand for a file of the config, or for a list of them."""
-    if isinstance(file, list):
-        return [path for item in file for path in local_paths(item)]
-    return [file if isinstance(file, str) else f"{DOWNLOADS}/files/{output_name(file)}"]
-
-
-def download_reports(kind):
-    """Return the "skipped" or "provenance" report of every source that this run uses."""
-    splits = [config["splits"][name] for name in config["run"]["splits"]]
-    return expand(DOWNLOAD_REPORTS[kind], download=list(find_sources([config["dataset"], splits])))
-
-
-def source_inputs(wildcards):
-    source = SOURCES[wildcards.download]
-    return {option: local_paths(source[option]) for option in FILE_OPTIONS if option in source}
-
-
-def source_shards(wildcards):
-    shards = config["downloads"]["shards"] if SOURCES[wildcards.download]["source"] in ENTRY_SOURCES else 0
-    return [f"{DOWNLOADS}/shards/{wildcards.download}/{shard}-of-{shards}" for shard in range(shards)]
-
-
-localrules:
-    download,
-    pin_snapshot,
-
-
-rule download:
-    """Fetch everything that the dataset needs, and no more: for a machine that has the network."""
-    input:
-        download_reports("provenance"),
+DOWNLOADS = Plan(config, f"{OUT}/downloads")
+local_paths, download_reports = DOWNLOADS.local_paths, DOWNLOADS.reports
 
 
 rule pin_snapshot:
     """Fix which copy of the files that change under one URL this dataset uses."""
     output:
-        f"{DOWNLOADS}/snapshot.txt",
+        f"{DOWNLOADS.folder}/snapshot.txt",
     log:
         f"{OUT}/logs/pin_snapshot.log",
     benchmark:
         f"{OUT}/benchmarks/pin_snapshot.tsv"
+    localrule: True
     conda:
         "../envs/protgo.yaml"
     params:
@@ -63,18 +26,21 @@ rule pin_snapshot:
 rule download_shard:
     """Bring a share of a list of structures into the cache."""
     input:
-        unpack(source_inputs),
+        unpack(lambda wildcards: DOWNLOADS.inputs(wildcards.download)),
         snapshot=ancient(rules.pin_snapshot.output[0]),
     output:
-        temp(touch(DOWNLOADS + r"/shards/{download}/{shard,\d+}-of-{shards,\d+}")),
+        temp(touch(f"{DOWNLOADS.folder}/shards/{{download}}/{SHARD}")),
     log:
-        f"{OUT}/logs/download_shard/{{download}}.{{shard}}-of-{{shards}}.log",
+        f"{OUT}/logs/download_shard/{{download}}.{SHARD}.log",
     benchmark:
-        f"{OUT}/benchmarks/download_shard/{{download}}.{{shard}}-of-{{shards}}.tsv"
+        f"{OUT}/benchmarks/download_shard/{{download}}.{SHARD}.tsv"
     conda:
         "../envs/protgo.yaml"
+    resources:
+        mem_mb=scaled(2000),
+        runtime=scaled(720),
     params:
-        source=lambda wildcards: SOURCES[wildcards.download],
+        source=lambda wildcards: DOWNLOADS.sources[wildcards.download],
     script:
         "../workflow_scripts/download_shard.py"
 
@@ -82,23 +48,27 @@ rule download_shard:
 rule download_source:
     """Write one source as a file that the readers take."""
     input:
-        unpack(source_inputs),
-        shards=source_shards,
+        unpack(lambda wildcards: DOWNLOADS.inputs(wildcards.download)),
+        shards=lambda wildcards: DOWNLOADS.shards(wildcards.download),
         snapshot=rules.pin_snapshot.output[0],
     output:
-        file=DOWNLOADS + "/files/{download}",
-        checksums=DOWNLOADS + "/reports/{download}.checksums.tsv",
-        skipped=DOWNLOAD_REPORTS["skipped"],
-        provenance=DOWNLOAD_REPORTS["provenance"],
+        file=f"{DOWNLOADS.folder}/files/{{download}}",
+        checksums=DOWNLOADS.report("checksums"),
+        skipped=DOWNLOADS.report("skipped"),
+        provenance=DOWNLOADS.report("provenance"),
     log:
         f"{OUT}/logs/download_source/{{download}}.log",
     benchmark:
         f"{OUT}/benchmarks/download_source/{{download}}.tsv"
     conda:
         "../envs/protgo.yaml"
+    resources:
+        mem_mb=scaled(4000),
+        runtime=scaled(360),
     params:
-        source=lambda wildcards: SOURCES[wildcards.download],
-        origin=lambda wildcards: origin(SOURCES[wildcards.download], config["downloads"]),
+        source=lambda wildcards: DOWNLOADS.sources[wildcards.download],
+        origin=lambda wildcards: origin(DOWNLOADS.sources[wildcards.download], config["downloads"]),
+        contents=lambda wildcards: contents(DOWNLOADS.own_files(wildcards.download)),
         code=code("download_source"),
     script:
         "../workflow_scripts/download_source.py"

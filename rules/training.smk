@@ -1,6 +1,6 @@
 # Training. The first seed's model is the one under models/; the others go to replicates/.
 
-from protgo_lib.models.registry import module_of
+from protgo_lib.models.registry import MODELS, module_of
 
 SEEDS = config["run"]["seeds"]
 FEATURES = {

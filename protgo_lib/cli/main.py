@@ -4,8 +4,13 @@ from typing import Any
 
 import click
 
+from protgo_lib.cli.embed import embed
+from protgo_lib.cli.explain import explain
 from protgo_lib.cli.inspect import inspect
+from protgo_lib.cli.predict import predict
+from protgo_lib.cli.workflow import init, run
 from protgo_lib.errors import ProtgoError
+from protgo_lib.threads import limit_spinning
 
 
 class Commands(click.Group):
@@ -22,6 +27,8 @@ class Commands(click.Group):
 @click.version_option(package_name="protgo")
 def main() -> None:
     """Predict Gene Ontology terms from protein structure and sequence."""
+    limit_spinning()
 
 
-main.add_command(inspect)
+for command in (init, run, inspect, embed, predict, explain):
+    main.add_command(command)

@@ -1,10 +1,8 @@
 """Which language model made an embedding."""
 
-import json
 from dataclasses import dataclass
-from pathlib import Path
 
-from protgo_lib.files import StrPath
+from protgo_lib.files import StrPath, read_json
 
 
 @dataclass(frozen=True)
@@ -15,4 +13,4 @@ class EsmIdentity:
 
     @classmethod
     def from_json(cls, path: StrPath) -> "EsmIdentity":
-        return cls(**json.loads(Path(path).read_bytes()))
+        return cls(**read_json(path))

@@ -1,16 +1,14 @@
 """The Gene Ontology as a graph of `is_a` and `part_of` edges inside each of its three ontologies."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from protgo_lib.errors import ProtgoError
-from protgo_lib.files import StrPath
+from protgo_lib.files import StrPath, read_json
 from protgo_lib.sources.obo import read_obo
 
 ONTOLOGIES = ("MF", "BP", "CC")
@@ -48,7 +46,7 @@ class GeneOntology:
                 go.retired.update(dict.fromkeys([record.id, *record.alt_ids], ontology))
                 go.successors[record.id] = record.replaced_by.split()
                 continue
-            if missing := record._parents - live.keys():
+            if missing := [parent for parent in record._parents if parent not in live]:
                 raise ProtgoError(f"{path} is incomplete: it lacks {min(missing)}, a parent of {record.id}")
             parents = record._parents | record.relationship.get("part_of", set())
             same_ontology = sorted(parent for parent in parents if live.get(parent) == record.namespace)
@@ -65,7 +63,7 @@ class GeneOntology:
 
     @classmethod
     def from_json(cls, path: StrPath) -> "GeneOntology":
-        return cls.from_dict(json.loads(Path(path).read_bytes()))
+        return cls.from_dict(read_json(path))
 
     def current(self, term: str) -> list[str]:
         """Return what stands for an id today: itself, its successors, or nothing."""

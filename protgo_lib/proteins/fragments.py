@@ -18,7 +18,7 @@ FRAGMENT_STEP = 200
 ALPHAFOLD_NAME = re.compile(
     rf"AF-(?P<protein>{ACCESSION}(?:-\d+)?)-F(?P<fragment>[1-9]\d*)(?:-model_v\d+.*)?", re.IGNORECASE
 )
-_DATABASE_ARCHIVE = re.compile(r"(.*(?:UP\d{9}_\d+_\w+|swissprot_\w+)_v\d+\.tar)/")
+_DATABASE_ARCHIVE = re.compile(r"(.*(?:UP\d{9}\w*|swissprot_\w+_v\d+)\.tar)/")
 
 
 def join_fragments(items: Iterable[Protein | Skipped]) -> Iterator[Protein | Skipped]:

@@ -11,7 +11,9 @@ import pyarrow.parquet as pq
 from protgo_lib.errors import ProtgoError
 from protgo_lib.files import StrPath, atomic_path
 from protgo_lib.grouping import groups_of_size
+from protgo_lib.proteins.entries import DAMAGED_ARCHIVE
 from protgo_lib.proteins.protein import Protein, Skipped
+from protgo_lib.proteins.tally import Tally
 from protgo_lib.sources.ids import standard_spelling
 
 TEXT_COLUMNS = ("sequence", "file", "chain", "accession")
@@ -30,18 +32,15 @@ GROUP_SIZE = 256
 
 def write_proteins(path: StrPath, items: Iterable[Protein | Skipped]) -> list[Skipped]:
     """Stream proteins into the table, and return what was left out."""
-    skipped: list[Skipped] = []
-    written = 0
+    tally = Tally()
     with atomic_path(path) as temporary, pq.ParquetWriter(temporary, PROTEINS, compression="zstd") as writer:
-        for chunk in groups_of_size(items, lambda _: 1, GROUP_SIZE):
-            skipped += [item for item in chunk if isinstance(item, Skipped)]
-            if rows := [_row(item) for item in chunk if isinstance(item, Protein)]:
-                writer.write_table(pa.Table.from_pylist(rows, PROTEINS))
-                written += len(rows)
-        if not written:
-            causes = "; ".join(f"{name}: {reason}" for name, reason in skipped[:3])
-            raise ProtgoError(f"no protein could be read from dataset.structures. {causes}")
-    return skipped
+        for group in groups_of_size(tally.readable(items), lambda _: 1, GROUP_SIZE):
+            writer.write_table(pa.Table.from_pylist(list(map(_row, group)), PROTEINS))
+        # A half-copied archive must not pass for a smaller dataset.
+        for name, reason in tally.skipped:
+            if reason.startswith(DAMAGED_ARCHIVE):
+                raise ProtgoError(f"{name}: {reason}")
+    return tally.skipped
 
 
 def only_listed(items: Iterable[Protein | Skipped], listed: Sequence[str]) -> Iterator[Protein | Skipped]:

@@ -31,6 +31,7 @@ def load_config(root: Path, given: Mapping[str, Any]) -> Config:
     schemas = schema_registry(folder)
     validate(config, {"$ref": SCHEMA}, schemas)
     config["dataset"] |= {key: _listed(config["dataset"][key]) for key in DATASET_FILES}
+    config["annotate"]["inputs"] = _listed(config["annotate"]["inputs"])
     config["models"] = {name: _model(name, config, schemas) for name in {**MODELS, **config["models"]}}
     _complete_splits(config, schemas)
     _require_known(config["run"]["models"], config["models"], "run.models")

@@ -1,6 +1,5 @@
 """The record of what a run used."""
 
-import json
 import platform
 import re
 import shutil
@@ -10,7 +9,7 @@ from importlib.metadata import requires, version
 from pathlib import Path
 from typing import Any
 
-from protgo_lib.files import StrPath, digest, file_sha256
+from protgo_lib.files import StrPath, digest, file_sha256, read_json
 
 
 def provenance(
@@ -27,10 +26,10 @@ def provenance(
     return {
         "config": config,
         "versions": versions,
-        "ontology_release": _json(ontology)["release"],
-        "esm": _json(esm),
+        "ontology_release": read_json(ontology)["release"],
+        "esm": read_json(esm),
         "input_sha256": {path: _checksum(Path(path)) for path in files},
-        "downloads": [_json(path) for path in downloads],
+        "downloads": [read_json(path) for path in downloads],
     }
 
 
@@ -40,7 +39,3 @@ def _checksum(path: Path) -> str:
     return digest(
         {str(file.relative_to(path)): file_sha256(file) for file in path.rglob("*") if file.is_file()}
     )
-
-
-def _json(path: StrPath) -> Any:
-    return json.loads(Path(path).read_bytes())

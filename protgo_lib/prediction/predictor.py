@@ -1,0 +1,74 @@
+"""A trained model together with its language model, ready to annotate proteins."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from protgo_lib.embedding.encoder import Encoder
+from protgo_lib.files import StrPath
+from protgo_lib.hardware import Hardware
+from protgo_lib.models.batch import Example
+from protgo_lib.ontology.graph import ONTOLOGIES
+from protgo_lib.ontology.labels import incidence
+from protgo_lib.prediction.neighbours import Neighbours
+from protgo_lib.prediction.rows import ROWS, Selection
+from protgo_lib.proteins.protein import Protein
+from protgo_lib.training.folder import read_model
+from protgo_lib.training.manifest import model_fingerprint
+from protgo_lib.training.reference import mean_embeddings
+
+
+class Predictor:
+    def __init__(self, folder: StrPath, hardware: Hardware, esm: StrPath | None = None) -> None:
+        self.model, self.fingerprint = read_model(folder), model_fingerprint(folder)
+        self.hardware, self._esm = hardware, esm
+        terms, go = self.model.terms, self.model.go
+        above = [(term, ancestor) for term in terms for ancestor in go.lineage(term) - {term}]
+        self._ancestry = incidence(pd.DataFrame(above, columns=["term", "ancestor"]), terms, terms)
+        self._neighbours = Neighbours(self.model.reference)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """Loaded last, so that a mistake in the inputs shows before a download of gigabytes."""
+        return Encoder.restore(self.model.esm, self.hardware, self._esm and str(self._esm))
+
+    def examples(self, proteins: Sequence[Protein]) -> list[Example]:
+        sequences = list(dict.fromkeys(protein.sequence for protein in proteins))  # chains often repeat
+        embeddings = dict(zip(sequences, self.encoder.embed(sequences), strict=True))
+        examples = []
+        for protein in proteins:
+            contacts = self.model.contacts.contacts(protein)
+            if contacts is None:
+                contacts = self.encoder.predict_contacts(protein.sequence)
+            examples.append(Example(protein.sequence, embeddings[protein.sequence], contacts))
+        return examples
+
+    def annotate(self, proteins: Sequence[Protein], selection: Selection) -> pa.Table:
+        """Return `ROWS`, by protein, then by ontology, then by falling score."""
+        examples, vocabulary = self.examples(proteins), self.model.vocabulary
+        scores = self.model.score(examples, self.hardware)
+        thresholds = vocabulary["ontology"].map(self.model.thresholds).to_numpy(np.float32)
+        rows, columns = np.nonzero(selection.choose(scores, thresholds, self._ancestry))
+        ontology_order = vocabulary["ontology"].map(ONTOLOGIES.index).to_numpy()
+        order = np.lexsort([-scores[rows, columns], ontology_order[columns], rows])
+        rows, columns = rows[order], columns[order]
+        means = mean_embeddings(example.embedding for example in examples)
+        nearest, identities = zip(
+            *self._neighbours.nearest([p.sequence for p in proteins], means), strict=True
+        )
+        by_protein = {
+            "protein": [protein.id for protein in proteins],
+            "contacts": [protein.contact_source for protein in proteins],
+            "nearest_training_protein": nearest,
+            "identity": identities,
+        }
+        table = {
+            **{name: pa.array(values).take(rows) for name, values in by_protein.items()},
+            **{name: pa.array(vocabulary[name]).take(columns) for name in ("term", "ontology", "name", "ic")},
+            "score": scores[rows, columns],
+            "passes_threshold": scores[rows, columns] >= thresholds[columns],
+        }
+        return pa.table(table).select(ROWS.names).cast(ROWS)
