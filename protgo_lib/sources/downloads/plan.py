@@ -62,3 +62,40 @@ def origin(source: Source, downloads: Mapping[str, Any]) -> dict[str, Any]:
     if source["source"].startswith("alphafold"):
         settings["alphafold_version"] = downloads["alphafold_version"]
     return settings
+
+
+class Plan:
+    """The paths of one config's downloads."""
+
+    def __init__(self, config: Mapping[str, Any], folder: str) -> None:
+        self.folder = folder
+        self.sources = find_sources([config["dataset"], config["splits"]])
+        run_splits = [config["splits"][name] for name in config["run"]["splits"]]
+        self._used = list(find_sources([config["dataset"], run_splits]))
+        self._shards: int = config["downloads"]["shards"]
+
+    def local_paths(self, file: str | Source | list[Any]) -> list[str]:
+        """Return the paths that stand for a file of the config, or for a list of them."""
+        if isinstance(file, list):
+            return [path for item in file for path in self.local_paths(item)]
+        return [file if isinstance(file, str) else f"{self.folder}/files/{output_name(file)}"]
+
+    def report(self, kind: str, name: str = "{download}") -> str:
+        return f"{self.folder}/reports/{name}.{kind}.{'json' if kind == 'provenance' else 'tsv'}"
+
+    def reports(self, kind: str) -> list[str]:
+        """Return the "skipped" or "provenance" report of every source that this run uses."""
+        return [self.report(kind, name) for name in self._used]
+
+    def inputs(self, name: str) -> dict[str, list[str]]:
+        source = self.sources[name]
+        return {option: self.local_paths(source[option]) for option in FILE_OPTIONS if option in source}
+
+    def own_files(self, name: str) -> list[str]:
+        """Return the inputs of a source that are not downloads themselves."""
+        paths = [path for paths in self.inputs(name).values() for path in paths]
+        return [path for path in paths if not path.startswith(self.folder)]
+
+    def shards(self, name: str) -> list[str]:
+        count = self._shards if self.sources[name]["source"] in ENTRY_SOURCES else 0
+        return [f"{self.folder}/shards/{name}/{shard}-of-{count}" for shard in range(count)]
