@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: all install test check
 
 all: install
-	$(BIN)/snakemake --cores all $(ARGS)
+	$(BIN)/snakemake --cores all --rerun-incomplete $(ARGS)
 
 install: $(VENV)/installed
 

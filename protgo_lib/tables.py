@@ -1,7 +1,7 @@
 """The tables that stages exchange (Parquet, with the schemas declared here) and that people read (TSV)."""
 
 from collections.abc import Iterable
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
@@ -53,6 +53,11 @@ def print_tsv(stream: IO[str], frame: pd.DataFrame, *, header: bool = True) -> N
     )
 
 
+def unguarded(text: Any) -> Any:
+    """Undo the apostrophes of `print_tsv` in a frame or column."""
+    return text.replace(f"^'({FORMULA})", r"\1", regex=True)
+
+
 def write_tsv(path: StrPath, frame: pd.DataFrame) -> None:
     with atomic_path(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
         print_tsv(stream, frame)
@@ -60,8 +65,7 @@ def write_tsv(path: StrPath, frame: pd.DataFrame) -> None:
 
 def read_tsv(path: StrPath, numeric: Iterable[str] = ()) -> pd.DataFrame:
     """Read back what `write_tsv` wrote. Columns are text unless named, so ids like NA and 1E10 survive."""
-    frame = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
-    frame = frame.replace(f"^'({FORMULA})", r"\1", regex=True)
+    frame = unguarded(pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False))
     return frame.assign(**{name: pd.to_numeric(frame[name]) for name in numeric})
 
 

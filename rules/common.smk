@@ -5,7 +5,7 @@ from pathlib import Path
 
 from protgo_lib.errors import ProtgoError
 from protgo_lib.threads import limit_spinning
-from protgo_lib.workflow.config import files_of_split, load_config
+from protgo_lib.workflow.config import files_of_split, load_config, used_files
 from protgo_lib.workflow.fingerprints import code_fingerprint, files_fingerprint
 
 limit_spinning()

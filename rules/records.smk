@@ -4,15 +4,7 @@
 RECORDED_CONFIG = {
     key: value for key, value in config.items() if key not in ("compute", "downloads", "annotate")
 }
-USED_FILES = [
-    *(
-        file
-        for key in ("structures", "proteins", "labels", "accessions", "species", "terms")
-        for file in DATASET[key]
-    ),
-    DATASET["ontology"],
-    *(file for name in config["run"]["splits"] for file in files_of_split(config["splits"][name])),
-]
+USED_FILES = used_files(config)
 
 
 rule list_skipped:

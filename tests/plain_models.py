@@ -98,6 +98,7 @@ def megago_loss(model, batch, objective, dropout=0.0):
         adapted = [adapter(a, second[n] * s) for a, s in zip(branch.adapters, similarities, strict=True)]
         third = layer(branch, branch.third, torch.cat([first[n], second[n], *adapted], 1))
         pooled.append(multiset_pool(model.pool, third, edges, batch.protein, (0, 1, -1)[n], model.zeta))
+    pooled = list(map(batch_norm, pooled))
     logits = [head(model.head, torch.cat(pooled, 1), dropout)]
     logits += [head(model.extractor_head, vector, dropout) for vector in pooled[1:]]
     return sum(objective(part, model.term_weights) for part in logits)

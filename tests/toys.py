@@ -16,7 +16,7 @@ TASK = Task(WIDTH, ["MF"] * 4 + ["BP"] * 2, [0.9, 0.5, 0.1, 0.01, 0.3, 0.1])
 SMALL = {
     "naive": {},
     "mlp": {"hidden": 16},
-    "megago": {"width": 32, "hidden": 16, "seeds": 3, "heads": 2},
+    "megago": {"width": 32, "branch_widths": [4, 8], "hidden": 16, "seeds": 3, "heads": 2},
     "superedgego": {"width": 8, "hidden": 16},
 }
 NAMESPACES = {"MF": "molecular_function", "BP": "biological_process", "CC": "cellular_component"}

@@ -12,9 +12,9 @@ run:
 # Small enough for two cores. No part of a model is left out.
 embedding: {model: facebook/esm2_t6_8M_UR50D}
 vocabulary: {min_count: 10}
-training: {epochs: 15, batch_size: 16}
+training: {epochs: 12, batch_size: 16}
 models:
   megago:
-    options: {width: 128, hidden: 512, seeds: 16}
+    options: {width: 128, branch_widths: [64, 32], hidden: 512, seeds: 16}
   superedgego:
     options: {hidden: 512}

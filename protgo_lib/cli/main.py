@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from protgo_lib.cli.embed import embed
+from protgo_lib.cli.evaluate import evaluate
 from protgo_lib.cli.explain import explain
 from protgo_lib.cli.inspect import inspect
 from protgo_lib.cli.predict import predict
@@ -30,5 +31,5 @@ def main() -> None:
     limit_spinning()
 
 
-for command in (init, run, inspect, embed, predict, explain):
+for command in (init, run, inspect, embed, predict, explain, evaluate):
     main.add_command(command)

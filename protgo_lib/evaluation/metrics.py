@@ -26,11 +26,16 @@ class Truth:
 
     @classmethod
     def of(
-        cls, labels: pd.DataFrame, vocabulary: pd.DataFrame, reference: pd.DataFrame, go: GeneOntology
+        cls,
+        labels: pd.DataFrame,
+        vocabulary: pd.DataFrame,
+        reference: pd.DataFrame,
+        go: GeneOntology,
+        predicted: Sequence[str] = (),
     ) -> "Truth":
-        """Take propagated labels, the terms that can be predicted, and the labels that set the weights."""
+        """Take propagated labels, the vocabulary, the labels that set the weights, and any further terms."""
         proteins, listed = sorted(labels["protein"].unique()), set(vocabulary["term"])
-        closure = go.closure([*listed, *labels["term"].unique()])
+        closure = go.closure([*listed, *predicted, *labels["term"].unique()])
         terms = [term for term in closure if term in listed or not go.is_root(term)]
         return cls(
             proteins,

@@ -65,9 +65,8 @@ class Adapter(nn.Module):
 class Branch(nn.Module):
     """Three GraphSAGE layers. The third also takes the first's output and the adapters' (eq. 9)."""
 
-    def __init__(self, width: int, *, adapters: int, noise: float) -> None:
+    def __init__(self, width: int, first: int, second: int, *, adapters: int, noise: float) -> None:
         super().__init__()
-        first, second = width // 8, width // 4
         self.noise = noise
         self.first, self.second = SageLayer(width, first), SageLayer(first, second)
         self.adapters = nn.ModuleList(Adapter(second) for _ in range(adapters))
@@ -107,6 +106,7 @@ class MegaGo(Network):
         task: Task,
         *,
         width: int,
+        branch_widths: Sequence[int],
         hidden: int,
         adaaf: bool,
         delta: float,
@@ -124,17 +124,20 @@ class MegaGo(Network):
         super().__init__()
         self.iab, self.zeta = iab, zeta
         self.types = nn.Sequential(nn.Embedding(len(RESIDUE_TYPES), TYPE_WIDTH), nn.Linear(TYPE_WIDTH, width))
+        self.types[0].weight.data *= 0.1  # or at first the residue type would drown the ESM embedding
         self.esm = nn.Linear(task.esm_width, width)
         self.fuse = nn.Sequential(AdaptiveFusion(width, delta) if adaaf else nn.Identity(), Dropout(dropout))
         noise = {"main": 0, "alpha": tau_alpha, "beta": -tau_beta}
         self.branches = nn.ModuleList(
             [
-                Branch(width, adapters=iab * len(extractors), noise=0),
-                *(Branch(width, adapters=int(iab), noise=noise[kind]) for kind in extractors),
+                Branch(width, *branch_widths, adapters=iab * len(extractors), noise=0),
+                *(Branch(width, *branch_widths, adapters=int(iab), noise=noise[kind]) for kind in extractors),
             ]
         )
         self.sides = [SIDES[kind] if adasab else 0 for kind in ("main", *extractors)]
         self.pool = MultisetPooling(width, width // 2, seeds=seeds, heads=heads)
+        # Pooled vectors differ little between proteins at first, and standardising them saves many epochs.
+        self.standardise = nn.BatchNorm1d(len(self.branches) * width, affine=False)
         self.head = classifier(len(self.branches) * width, hidden, task, dropout=dropout)
         self.extractor_head = classifier(width, hidden, task, dropout=dropout)
         self.term_weights = nn.Buffer(
@@ -142,15 +145,16 @@ class MegaGo(Network):
         )
 
     def forward(self, batch: Batch) -> Tensor:
-        return self.head(torch.cat(self.pooled(batch).unbind(), 1))
+        return self.head(self.pooled(batch))
 
     def loss(self, batch: Batch, objective: Objective) -> Tensor:
         """Eq. 12."""
-        pooled = self.pooled(batch).unbind()
-        logits = [self.head(torch.cat(pooled, 1)), *map(self.extractor_head, pooled[1:])]
+        pooled = self.pooled(batch)
+        logits = [self.head(pooled), *map(self.extractor_head, pooled.chunk(len(self.branches), 1)[1:])]
         return torch.stack([objective(part, self.term_weights) for part in logits]).sum()
 
     def pooled(self, batch: Batch) -> Tensor:
+        """Return one vector for each protein, with the branches side by side."""
         # Eq. 3. Each residue type is projected once, and a product with one-hot rows picks it out.
         table = self.types(torch.arange(len(RESIDUE_TYPES), device=batch.types.device))
         one_hot = F.one_hot(batch.types, len(RESIDUE_TYPES)).to(table.dtype)
@@ -163,4 +167,5 @@ class MegaGo(Network):
             to_main = [(main * other).sum(1, keepdim=True, dtype=main.dtype) for other in others]
             similarities = [to_main, *([similarity] for similarity in to_main)]
         ends = [b.end(*states, s, batch) for b, states, s in zip(branches, begun, similarities, strict=True)]
-        return self.pool(ends, self.sides, self.zeta, batch)
+        pooled = self.pool(ends, self.sides, self.zeta, batch)
+        return self.standardise(torch.cat(pooled.unbind(), 1).float())

@@ -1,6 +1,7 @@
-# Of the input and of each branch's output. The first two layers are an eighth and a quarter of it, the
-# pooling a half.
+# Of the input and of each branch's output. The pooling has half of it.
 width: {default: 512, type: integer, minimum: 16, multipleOf: 16}
+# Of each branch's first two layers. The adapters have the second's.
+branch_widths: {default: [64, 128], type: array, items: {type: integer, minimum: 4}, minItems: 2, maxItems: 2}
 hidden: {default: 1024, type: integer, minimum: 1}
 # false: the two inputs are only summed (eq. 3).
 adaaf: {default: true, type: boolean}

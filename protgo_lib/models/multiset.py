@@ -62,10 +62,8 @@ class MultisetPooling(nn.Module):
         if inner % heads:
             raise ProtgoError(f"the pooling width, {inner}, must be a multiple of the {heads} heads")
         self.narrow, self.widen = nn.Linear(width, inner), nn.Linear(inner, width)
-        self.seeds, self.last_query = (
-            nn.Parameter(torch.randn(seeds, inner)),
-            nn.Parameter(torch.randn(1, inner)),
-        )
+        # Small, because a query is added to what it gathers and would hide it.
+        self.seeds, self.last_query = (nn.Parameter(0.05 * torch.randn(count, inner)) for count in (seeds, 1))
         self.gather, self.mix, self.summarise = (AttentionBlock(inner, heads) for _ in range(3))
 
     def forward(self, branches: Sequence[Tensor], sides: Sequence[int], zeta: float, batch: Batch) -> Tensor:

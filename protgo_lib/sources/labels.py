@@ -88,6 +88,12 @@ def _parse_terms(text: str, bare_numbers: bool) -> tuple[str, ...]:
     return tuple(f"GO:{number:0>7}" for number in numbers)
 
 
+def declares_terms(path: StrPath) -> bool:
+    """Tell whether a label file also lists its benchmark's vocabulary."""
+    with open_table(path) as (head, _):
+        return is_deepfri(head)
+
+
 def is_deepfri(head: list[str]) -> bool:
     return any(line.lstrip('"').startswith("### GO-terms") for line in head)
 

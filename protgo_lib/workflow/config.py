@@ -9,6 +9,7 @@ from referencing import Registry
 
 from protgo_lib.errors import ProtgoError
 from protgo_lib.models.registry import MODELS, option_schemas, with_defaults
+from protgo_lib.sources.downloads.plan import FILE_OPTIONS, find_sources
 from protgo_lib.workflow.validation import schema_registry, suggestion, validate
 
 Config = dict[str, Any]
@@ -35,6 +36,7 @@ def load_config(root: Path, given: Mapping[str, Any]) -> Config:
     config["models"] = {name: _model(name, config, schemas) for name in {**MODELS, **config["models"]}}
     _complete_splits(config, schemas)
     _require_known(config["run"]["models"], config["models"], "run.models")
+    _require_files(config)
     return config
 
 
@@ -67,6 +69,25 @@ def files_of_split(split: Mapping[str, Any]) -> Iterator[Any]:
         yield from split.get(key, []) if key != "subsets" else []
     for files in split.get("extra_tests", {}).values():
         yield from files
+
+
+def used_files(config: Config) -> list[Any]:
+    """Return the files and download sources that decide the results."""
+    dataset, splits = config["dataset"], [config["splits"][name] for name in config["run"]["splits"]]
+    return [
+        *(file for key in DATASET_FILES for file in dataset[key]),
+        dataset["ontology"],
+        *(file for split in splits for file in [*files_of_split(split), *split["subsets"]]),
+    ]
+
+
+def _require_files(config: Config) -> None:
+    """Snakemake would call old results up to date if their inputs cannot be found."""
+    files = [*used_files(config), *config["annotate"]["inputs"]]
+    for source in find_sources(files).values():
+        files += [file for option in FILE_OPTIONS for file in _listed(source.get(option, []))]
+    if missing := [file for file in files if isinstance(file, str) and not Path(file).exists()]:
+        raise ProtgoError(f"no such file or folder, seen from {Path.cwd()}: {', '.join(missing)}")
 
 
 def _with_paths_expanded(value: Any, root: Path) -> Any:

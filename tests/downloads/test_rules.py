@@ -3,6 +3,7 @@ import tarfile
 
 from downloads import layouts
 from downloads.workflow import run_snakemake
+
 from protgo_lib.sources.downloads.plan import output_name
 
 

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 import torch
 from example_data import ESM
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from toys import random_sequence
+from transformers import EsmModel
 
 from protgo_lib.embedding.encoder import Encoder
 from protgo_lib.embedding.identity import EsmIdentity
@@ -54,24 +53,20 @@ def test_embeddings_match_fair_esm(plain, encoder, sequences):
 
 
 def test_bf16_embeddings_stay_close(plain, sequences):
+    sequences = sorted(sequences, key=len)[:3]  # emulated bf16 is slow
     ours = np.concatenate(Encoder.load(ESM, BF16).embed(sequences)).astype(np.float32)
     exact = np.concatenate([plain_embedding(plain, sequence) for sequence in sequences])
     assert torch.cosine_similarity(torch.tensor(ours), torch.tensor(exact)).mean() >= 0.999
 
 
-def test_the_weights_are_in_their_right_places(plain):
-    """The oracle above shares our loader. Only rightly loaded weights can fill in masked residues."""
-    weights = load_file(hf_hub_download(ESM, "model.safetensors"))
-    head = esm.modules.RobertaLMHead(plain.embed_dim, len(ALPHABET), plain.embed_tokens.weight)
-    head.load_state_dict(
-        {k.removeprefix("lm_head."): v for k, v in weights.items() if "lm_head" in k}, strict=False
-    )
-    histone_h4 = "MSGRGKGGKGLGKGGAKRHRKVLRDNIQGITKPAIRRLARRGGVKRISGLIYEETRGVLKVFLENVIRDAVTYTEHAKRKTVTAMDVVYALKRQGRTLYGFGG"
-    tokens = tokens_of(histone_h4)
-    masked = tokens.clone()
-    masked[0, 3:-1:7] = ALPHABET.mask_idx
-    guessed = head(plain(masked)["logits"]).argmax(-1)
-    assert (guessed == tokens)[0, 3:-1:7].float().mean() > 0.4  # chance is 0.05
+@torch.no_grad()
+def test_embeddings_match_transformers(encoder, sequences):
+    """The oracle above shares our loader of the weights, and this one does not."""
+    model = EsmModel.from_pretrained(ESM, add_pooling_layer=False)
+    for sequence, embedding in zip(sequences[:2], encoder.embed(sequences[:2]), strict=True):
+        tokens = tokens_of(sequence)
+        states = model(tokens, attention_mask=torch.ones_like(tokens)).last_hidden_state
+        np.testing.assert_allclose(embedding, states[0, 1:-1], atol=2e-3, rtol=1e-3)
 
 
 def test_the_esm1b_architecture_matches_fair_esm(sequences):

@@ -17,6 +17,7 @@ SWITCHES = {
     "mlp": {"hidden": [8], "dropout": [0]},
     "megago": {
         "width": [16],
+        "branch_widths": [[8, 8], [4, 4]],
         "hidden": [8],
         "adaaf": [False],
         "delta": [0.7],
@@ -91,7 +92,7 @@ def test_zeta_masks_some_residues_but_never_all(side):
 
 @pytest.mark.parametrize("tau", [0.3, -0.3])
 def test_noise_has_length_tau_and_spares_inactive_channels(tau):
-    branch = Branch(32, adapters=0, noise=tau)
+    branch = Branch(32, 4, 8, adapters=0, noise=tau)
     active = torch.rand(100, 32) + 1
     noise = branch.activate(active.clone()) - active
     torch.testing.assert_close(noise.norm(dim=1), torch.full((100,), 0.3))
@@ -125,5 +126,5 @@ def test_negatives_are_all_the_non_contacts_of_the_same_protein_and_no_others(se
 def test_negatives_number_the_share_asked_for():
     batch = Batch.of(toy_examples([400, 300]))
     assert len(sample_non_contacts(batch, 0.12).rows) == pytest.approx(
-        0.12 * batch.is_contact.sum(), rel=0.02
+        0.12 * batch.is_contact.sum().item(), rel=0.02
     )

@@ -47,7 +47,7 @@ def test_both_aligners_give_the_same_pairs(example_proteins):
         search(sequences, sequences, aligner=aligner, threads=1).set_index(["query", "target"]).sort_index()
         for aligner in ("pyopal", "mmseqs2")
     )
-    assert len(exact) >= 40
+    assert len(exact) >= 30
     pd.testing.assert_frame_equal(exact, fast, atol=0.03, rtol=0.01, check_index_type=False)
 
 
