@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: all install test check
+.PHONY: all install test check benchmark
 
 all: install
 	$(BIN)/snakemake --cores all --rerun-incomplete $(ARGS)
@@ -16,7 +16,13 @@ check: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint
 	$(BIN)/mypy
+
+benchmark: all
+	$(BIN)/python -m benchmarks embedding
+	$(BIN)/python -m benchmarks training
+	$(BIN)/python -m benchmarks commands results/example/models/id30/superedgego results/example/models/id30/megago
 
 $(VENV)/installed: pyproject.toml envs/requirements.lock
 	$(PYTHON) -m venv $(VENV)

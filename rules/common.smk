@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from protgo_lib.errors import ProtgoError
+from protgo_lib.models.registry import MODELS, module_of
 from protgo_lib.threads import limit_spinning
 from protgo_lib.workflow.config import files_of_split, load_config, used_files
 from protgo_lib.workflow.fingerprints import code_fingerprint, files_fingerprint
@@ -17,6 +18,7 @@ except ProtgoError as error:
 
 DATASET, COMPUTE = config["dataset"], config["compute"]
 OUT = f"results/{DATASET['name']}"
+SEEDS = config["run"]["seeds"]
 SHARD = "{shard}-of-{shards}"
 GPUS = int(COMPUTE["device"] != "cpu")
 
@@ -48,3 +50,38 @@ def scaled(base, per_input_mb=0, limit=10**6):
     return lambda wildcards, input, attempt: 2 ** (attempt - 1) * int(
         min(limit, base + per_input_mb * input.size_mb)
     )
+
+
+def split_files(wildcards):
+    """Return the files of the config that a split reads, beyond proteins and labels."""
+    split = config["splits"][wildcards.split]
+    return [
+        *DATASET["terms"],
+        *files_of_split(split),
+        *(DATASET["species"] if split["method"] == "species" else []),
+    ]
+
+
+def split_settings(wildcards):
+    split = config["splits"][wildcards.split]
+    species = {"species": DATASET["species"]} if split["method"] == "species" else {}
+    return with_local_paths({key: value for key, value in split.items() if key != "subsets"} | species)
+
+
+def with_local_paths(value):
+    if isinstance(value, dict):
+        return (
+            local_paths(value)[0] if "source" in value else {k: with_local_paths(v) for k, v in value.items()}
+        )
+    return list(map(with_local_paths, value)) if isinstance(value, list) else value
+
+
+def model_folder(wildcards):
+    if int(wildcards.seed) == SEEDS[0]:
+        return f"{OUT}/models/{wildcards.split}/{wildcards.model}"
+    return f"{OUT}/replicates/{wildcards.split}/{wildcards.model}/seed{wildcards.seed}"
+
+
+def model_code(script):
+    """Depend on one model's source, and not on the others'."""
+    return lambda wildcards: code(script, module_of(config["models"][wildcards.model]["architecture"]))

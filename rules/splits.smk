@@ -4,30 +4,6 @@ ALIGNER = config["similarity"]["aligner"]
 ALIGNER_ENVIRONMENT = "../envs/mmseqs2.yaml" if ALIGNER == "mmseqs2" else "../envs/protgo.yaml"
 
 
-def split_files(wildcards):
-    """Return the files of the config that a split reads, beyond proteins and labels."""
-    split = config["splits"][wildcards.split]
-    return [
-        *DATASET["terms"],
-        *files_of_split(split),
-        *(DATASET["species"] if split["method"] == "species" else []),
-    ]
-
-
-def split_settings(wildcards):
-    split = config["splits"][wildcards.split]
-    species = {"species": DATASET["species"]} if split["method"] == "species" else {}
-    return with_local_paths({key: value for key, value in split.items() if key != "subsets"} | species)
-
-
-def with_local_paths(value):
-    if isinstance(value, dict):
-        return (
-            local_paths(value)[0] if "source" in value else {k: with_local_paths(v) for k, v in value.items()}
-        )
-    return list(map(with_local_paths, value)) if isinstance(value, list) else value
-
-
 rule align:
     """Search a share of the proteins against all of them."""
     input:
@@ -38,6 +14,7 @@ rule align:
         f"{OUT}/logs/align/{SHARD}.log",
     benchmark:
         f"{OUT}/benchmarks/align/{SHARD}.tsv"
+    priority: 1  # before embedding, so that a set too large for the aligner is refused at once
     conda:
         ALIGNER_ENVIRONMENT
     threads: COMPUTE["threads"]

@@ -1,24 +1,10 @@
 # Training. The first seed's model is the one under models/; the others go to replicates/.
 
-from protgo_lib.models.registry import MODELS, module_of
-
-SEEDS = config["run"]["seeds"]
 FEATURES = {
     "proteins": rules.read_proteins.output.proteins,
     "embeddings": rules.index_embeddings.output[0],
     "graphs": all_shards(rules.build_graphs.output[0]) + all_shards(rules.embed.output.graphs),
 }
-
-
-def model_folder(wildcards):
-    if int(wildcards.seed) == SEEDS[0]:
-        return f"{OUT}/models/{wildcards.split}/{wildcards.model}"
-    return f"{OUT}/replicates/{wildcards.split}/{wildcards.model}/seed{wildcards.seed}"
-
-
-def model_code(script):
-    """Depend on one model's source, and not on the others'."""
-    return lambda wildcards: code(script, module_of(config["models"][wildcards.model]["architecture"]))
 
 
 rule train:

@@ -54,7 +54,8 @@ def evaluate(
         listed = read_ids(proteins)
         require_overlap(annotations["protein"], listed, "the truth")
         annotations = annotations[match_ids(annotations["protein"], listed).notna()]
-    vocabulary = read_fixed_terms([terms] if terms else [truth] if declares_terms(truth) else [], go)
+    is_benchmark = declares_terms(truth)
+    vocabulary = read_fixed_terms([terms] if terms else [truth] if is_benchmark else [], go)
     labels = propagate(annotations, go, vocabulary)
     if labels.empty or (terms and not vocabulary):
         raise ProtgoError(f"no term of {truth if labels.empty else terms} is in {ontology}")
@@ -67,6 +68,7 @@ def evaluate(
         go,
         reference=propagate(read_labels(train), go, vocabulary) if train else labels,
         terms=vocabulary,
+        official=annotations if is_benchmark else None,
         ic=weights,
         accretion=read_term_values(ia, ["ia", "weight"]) if ia else None,
     )

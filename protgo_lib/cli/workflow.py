@@ -42,7 +42,13 @@ def run(arguments: tuple[str, ...]) -> None:
     Packaged files can be named as in a checkout: config/datasets/ecoli.yaml, config/profiles/slurm.
     """
     chosen = any(re.match(r"-[cj]|--(cores|jobs|profile|executor)", argument) for argument in arguments)
-    command = [sys.executable, "-m", "snakemake", "--rerun-incomplete", *([] if chosen else ["--cores", "all"])]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--rerun-incomplete",
+        *([] if chosen else ["--cores", "all"]),
+    ]
     os.execv(
         sys.executable, [*command, "--snakefile", str(WORKFLOW / "Snakefile"), *map(_packaged, arguments)]
     )

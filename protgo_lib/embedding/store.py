@@ -63,8 +63,8 @@ class EmbeddingStore:
                 write_shard(path, EMBEDDINGS, rows)
                 shards.update(dict.fromkeys(map(sequence_key, group), path))
                 bar.update(sum(map(len, group)))
-        rows = [(name, key, shards[key]) for name, key in keys.items()]
-        return pd.DataFrame(rows, columns=["protein", "key", "shard"])
+        places = [(name, key, shards[key]) for name, key in keys.items()]
+        return pd.DataFrame(places, columns=["protein", "key", "shard"])
 
     def _intact(self, keys: set[str]) -> dict[str, Path]:
         """Find a shard for each stored key, reading the row back so that damage is mended now."""

@@ -10,6 +10,7 @@ from protgo_lib.errors import ProtgoError
 from protgo_lib.evaluation.metrics import Scorecard, Truth
 from protgo_lib.ontology.graph import ONTOLOGIES, GeneOntology
 from protgo_lib.ontology.information import term_table
+from protgo_lib.ontology.labels import label_matrix
 from protgo_lib.sources.ids import match_ids, require_overlap
 
 
@@ -20,10 +21,14 @@ def evaluate_predictions(
     *,
     reference: pd.DataFrame,
     terms: Collection[str] = (),
+    official: pd.DataFrame | None = None,
     ic: pd.Series | None = None,
     accretion: pd.Series | None = None,
 ) -> pd.DataFrame:
-    """Return `ontology, metric, value`. Labels are propagated; weights not given come from `reference`."""
+    """Return `ontology, metric, value`. Labels are propagated; weights not given come from `reference`.
+
+    A benchmark's `official` labels count as they are in the metrics on the vocabulary, as in its papers.
+    """
     proteins = labels["protein"].unique().tolist()
     require_overlap(predictions["protein"], proteins, "the predictions")
     predictions = with_current_terms(predictions, go)
@@ -43,6 +48,9 @@ def evaluate_predictions(
         if len(tested) and len(listed):
             called = [term for term in predicted if go.terms[term].ontology == ontology]
             truth = Truth.of(tested, listed, counted, go, called)
+            if official is not None:
+                as_given = label_matrix(with_current_terms(official, go), truth.proteins, truth.terms)
+                truth = replace(truth, vocabulary_matrix=as_given[:, truth.in_vocabulary].toarray())
             if accretion is not None:
                 truth = replace(truth, accretion=_weights(accretion, truth.terms, go))
             card = Scorecard(truth, _score_matrix(predictions, truth.proteins, called), called, go)

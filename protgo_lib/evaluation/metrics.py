@@ -21,6 +21,7 @@ class Truth:
     terms: list[str]  # every term that is true or can be predicted, ancestors included
     matrix: NDArray[np.bool_]
     in_vocabulary: NDArray[np.bool_]
+    vocabulary_matrix: NDArray[np.bool_]
     ic: Floats
     accretion: Floats
 
@@ -37,11 +38,14 @@ class Truth:
         proteins, listed = sorted(labels["protein"].unique()), set(vocabulary["term"])
         closure = go.closure([*listed, *predicted, *labels["term"].unique()])
         terms = [term for term in closure if term in listed or not go.is_root(term)]
+        matrix = label_matrix(labels, proteins, terms).toarray()
+        in_vocabulary = np.array([term in listed for term in terms])
         return cls(
             proteins,
             terms,
-            label_matrix(labels, proteins, terms).toarray(),
-            np.array([term in listed for term in terms]),
+            matrix,
+            in_vocabulary,
+            matrix[:, in_vocabulary],
             vocabulary.set_index("term")["ic"].reindex(terms, fill_value=0).to_numpy(),
             information_accretion(reference, go, terms),
         )
@@ -53,7 +57,7 @@ class Scorecard:
     def __init__(self, truth: Truth, scores: Floats, terms: Sequence[str], go: GeneOntology) -> None:
         """`scores` has a row for each of the truth's proteins, and a column for each of `terms`."""
         raised = go.raise_scores(scores, terms, truth.terms)
-        self.scores, self.matrix = raised[:, truth.in_vocabulary], truth.matrix[:, truth.in_vocabulary]
+        self.scores, self.matrix = raised[:, truth.in_vocabulary], truth.vocabulary_matrix
         self.extended = Sweep.of(raised, truth.matrix)
         self.by_accretion = Sweep.of(raised, truth.matrix, truth.accretion)
         self.on_vocabulary = Sweep.of(self.scores, self.matrix)

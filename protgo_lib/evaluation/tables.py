@@ -22,7 +22,7 @@ def metrics_table(
     go: GeneOntology,
 ) -> pd.DataFrame:
     """Return each metric's mean and standard deviation over the runs of one model, one for each seed."""
-    rows = []
+    rows: list[tuple] = []
     for ontology in ONTOLOGIES:
         tested, terms, reference = (
             t[t["ontology"] == ontology] for t in (labels, vocabulary, training_labels)

@@ -123,8 +123,9 @@ class MegaGo(Network):
     ) -> None:
         super().__init__()
         self.iab, self.zeta = iab, zeta
-        self.types = nn.Sequential(nn.Embedding(len(RESIDUE_TYPES), TYPE_WIDTH), nn.Linear(TYPE_WIDTH, width))
-        self.types[0].weight.data *= 0.1  # or at first the residue type would drown the ESM embedding
+        types = nn.Embedding(len(RESIDUE_TYPES), TYPE_WIDTH)
+        types.weight.data *= 0.1  # or at first the residue type would drown the ESM embedding
+        self.types = nn.Sequential(types, nn.Linear(TYPE_WIDTH, width))
         self.esm = nn.Linear(task.esm_width, width)
         self.fuse = nn.Sequential(AdaptiveFusion(width, delta) if adaaf else nn.Identity(), Dropout(dropout))
         noise = {"main": 0, "alpha": tau_alpha, "beta": -tau_beta}

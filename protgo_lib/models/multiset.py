@@ -50,8 +50,8 @@ class AttentionBlock(nn.Module):
 
     def forward(self, queries: Tensor, x: Tensor) -> Tensor:
         query = self.query(queries).expand(len(x), -1, -1)
-        heads = map(self.split_heads, (query, *self.key_value(x).chunk(2, -1)))
-        return self.finish(query, F.scaled_dot_product_attention(*heads))
+        key, value = map(self.split_heads, self.key_value(x).chunk(2, -1))
+        return self.finish(query, F.scaled_dot_product_attention(self.split_heads(query), key, value))
 
 
 class MultisetPooling(nn.Module):

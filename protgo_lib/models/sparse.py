@@ -94,7 +94,7 @@ class _Aggregate(torch.autograd.Function):
         return pairs.product(weights, x)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor | None, Tensor]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor | None, Tensor]:
         weights, x = context.saved_tensors
         by_weight = None if x is None else context.pairs.dots(gradient, x)
         return None, by_weight, context.pairs.transposed_product(weights, gradient)
@@ -108,6 +108,6 @@ class _PairDots(torch.autograd.Function):
         return pairs.dots(x, x)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor]:
         (x,) = context.saved_tensors
         return None, context.pairs.product(gradient, x).add_(context.pairs.transposed_product(gradient, x))

@@ -33,7 +33,7 @@ class Predictor:
     @cached_property
     def encoder(self) -> Encoder:
         """Loaded last, so that a mistake in the inputs shows before a download of gigabytes."""
-        return Encoder.restore(self.model.esm, self.hardware, self._esm and str(self._esm))
+        return Encoder.restore(self.model.esm, self.hardware, str(self._esm or self.model.esm.name))
 
     def examples(self, proteins: Sequence[Protein]) -> list[Example]:
         sequences = list(dict.fromkeys(protein.sequence for protein in proteins))  # chains often repeat

@@ -32,7 +32,7 @@ def files_fingerprint(paths: Iterable[StrPath]) -> str:
     Snakemake alone would miss a file that is replaced by an older one.
     """
     checksum = hashlib.sha256()
-    for path in map(os.fspath, paths):
+    for path in map(str, paths):
         for file in _files_under(path):
             status = os.stat(file) if os.path.exists(file) else None  # noqa: PTH110, PTH116 (Path is slow here)
             checksum.update(
