@@ -92,6 +92,7 @@ properties:
     additionalProperties: false
     properties:
       aligner: {enum: [pyopal, mmseqs2]}
+      sensitivity: {type: number, minimum: 1, maximum: 9.5}
   splits:
     type: object
     propertyNames: *name

@@ -19,6 +19,7 @@ contacts:
 
 similarity:
   aligner: pyopal # exact, up to 4 million residues; mmseqs2 is for larger sets
+  sensitivity: 7.5 # of MMseqs2. Less is faster, and lets more distant relatives into different parts.
 
 # docs/splits.md has the methods and their keys.
 splits:

@@ -22,7 +22,7 @@ rule align:
         mem_mb=scaled(3000, 12),
         runtime=scaled(30, 1, limit=1440),
     params:
-        aligner=ALIGNER,
+        similarity=config["similarity"],
         code=code("align"),
     script:
         "../workflow_scripts/align.py"
@@ -84,7 +84,7 @@ rule audit_split:
     params:
         identity=lambda wildcards: config["splits"][wildcards.split]["identity"],
         method=lambda wildcards: config["splits"][wildcards.split]["method"],
-        aligner=ALIGNER,
+        similarity=config["similarity"],
         code=code("audit_split"),
     script:
         "../workflow_scripts/audit_split.py"

@@ -11,5 +11,5 @@ if TYPE_CHECKING:
 with log_to(snakemake.log[0]):
     sequences = read_sequences(snakemake.input.proteins)
     queries = dict(list(sequences.items())[int(snakemake.wildcards.shard) :: int(snakemake.wildcards.shards)])
-    pairs = search(queries, sequences, aligner=snakemake.params.aligner, threads=snakemake.threads)
+    pairs = search(queries, sequences, threads=snakemake.threads, **snakemake.params.similarity)
     write_parquet(snakemake.output[0], pairs, PAIRS)

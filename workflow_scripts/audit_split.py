@@ -17,7 +17,7 @@ with log_to(snakemake.log[0]):
         pd.read_parquet(snakemake.input.accessions),
         identity=snakemake.params.identity,
         promised=snakemake.params.method in SEPARATING_METHODS,
-        aligner=snakemake.params.aligner,
         threads=snakemake.threads,
+        **snakemake.params.similarity,
     )
     write_tsv(snakemake.output[0], audit)

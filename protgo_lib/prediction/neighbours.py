@@ -46,7 +46,10 @@ class Neighbours:
         hits = self._aligner.align(alignment.alignable(query), database, mode="end", algorithm="sw")
         for hit in sorted(hits, key=lambda hit: -hit.score):
             target = targets[hit.target_index]
-            if not alignment.is_significant(alignment.bit_score(hit.score), min(len(query), len(target))):
+            if (
+                alignment.evalue(alignment.bit_score(hit.score), min(len(query), len(target)))
+                > alignment.MAX_EVALUE
+            ):
                 continue
             pair = _traced(query, hit.query_end), _traced(target, hit.target_end)
             identity, *coverages, _ = alignment.align_pair(*pair)

@@ -13,6 +13,7 @@ from protgo_lib.errors import ProtgoError
 from protgo_lib.tables import PAIRS
 
 MAX_EVALUE = 1e-3
+BORDERLINE_EVALUE = 1e-2  # searches keep these pairs too
 # Fixed, so that whether two proteins are related does not depend on what else is in the dataset.
 DATABASE_RESIDUES = 1_000_000
 # Karlin-Altschul parameters of BLOSUM62 when a gap of n residues costs 11 + n.
@@ -27,8 +28,8 @@ def bit_score(raw_score: ArrayLike) -> NDArray[np.float64]:
     return (LAMBDA * np.asarray(raw_score) - math.log(K)) / math.log(2)
 
 
-def is_significant(bits: ArrayLike, shorter_length: ArrayLike) -> NDArray[np.bool_]:
-    return np.asarray(shorter_length) * (DATABASE_RESIDUES * np.exp2(-np.asarray(bits))) <= MAX_EVALUE
+def evalue(bits: ArrayLike, shorter_length: ArrayLike) -> NDArray[np.float64]:
+    return np.asarray(shorter_length) * (DATABASE_RESIDUES * np.exp2(-np.asarray(bits, np.float64)))
 
 
 def alignable(sequence: str) -> str:
@@ -68,8 +69,8 @@ def search_exactly(queries: Mapping[str, str], targets: Mapping[str, str], threa
     def pairs_of(query: str) -> list[tuple]:
         sequence = queries[query]
         hits = protein_aligner().align(alignable(sequence), database, mode="score", algorithm="sw")
-        bits = bit_score([hit.score for hit in hits])
-        related = (names[i] for i in np.flatnonzero(is_significant(bits, lengths.clip(max=len(sequence)))))
+        evalues = evalue(bit_score([hit.score for hit in hits]), lengths.clip(max=len(sequence)))
+        related = (names[i] for i in np.flatnonzero(evalues <= BORDERLINE_EVALUE))
         return [(query, name, *align_pair(sequence, targets[name])) for name in related if name != query]
 
     with ThreadPoolExecutor(threads) as pool:

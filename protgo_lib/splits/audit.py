@@ -1,6 +1,7 @@
 """Checking a finished split with a search of its own, apart from the pairs that built it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -18,13 +19,12 @@ def audit_split(
     *,
     identity: float,
     promised: bool,
-    aligner: str,
-    threads: int,
+    **searching: Any,
 ) -> pd.DataFrame:
     """Count, per part, the proteins related to training. If the split `promised` none, any is an error."""
     training = {name: sequences[name] for name in parts.index[parts == "train"]}
     held_out = {name: sequences[name] for name in parts.index[parts != "train"]}
-    pairs = search(held_out, training, aligner=aligner, threads=threads)
+    pairs = search(held_out, training, **searching)
     related = related_pairs(pairs, training | held_out, identity)
     related = related[related["query"].isin(held_out.keys()) & related["target"].isin(training.keys())]
     entries = accessions.loc[accessions["protein"].isin(training.keys()), "accession"]

@@ -32,7 +32,7 @@ class Dataset:
         return replace(self, sequences={name: s for name, s in self.sequences.items() if name in kept})
 
     def clusters(self, identity: float) -> pd.Series:
-        links = related_pairs(self.pairs, self.sequences, identity)
+        links = related_pairs(self.pairs, self.sequences, identity, borderline=True)
         return components(list(self.sequences), links, self.accessions)
 
 

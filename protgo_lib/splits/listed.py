@@ -78,6 +78,8 @@ def _relatives(dataset: Dataset, held_out: pd.Index, identity: float) -> dict[st
     same_entry = accessions.rename(columns={"protein": "query"}).merge(
         accessions[accessions["protein"].isin(held_out)].rename(columns={"protein": "target"})
     )
-    links = pd.concat([related_pairs(dataset.pairs, dataset.sequences, identity), same_entry])
+    links = pd.concat(
+        [related_pairs(dataset.pairs, dataset.sequences, identity, borderline=True), same_entry]
+    )
     links = links[links["target"].isin(held_out)]
     return dict(zip(links["query"], links["target"], strict=True))

@@ -19,15 +19,20 @@ MAX_CANDIDATES = 2000
 COLUMNS = ["query", "target", "nident", "alnlen", "qstart", "qend", "qlen", "tstart", "tend", "tlen", "raw"]
 
 
-def search_mmseqs(queries: Mapping[str, str], targets: Mapping[str, str], threads: int) -> pd.DataFrame:
+def search_mmseqs(
+    queries: Mapping[str, str], targets: Mapping[str, str], threads: int, sensitivity: float
+) -> pd.DataFrame:
     if not shutil.which("mmseqs"):
         raise ProtgoError("similarity.aligner is mmseqs2, but the program `mmseqs` is not on the PATH")
     # MMseqs2's E-value grows with the database and the query. Ask loosely, then apply our own.
     loose_evalue = (
-        100 * alignment.MAX_EVALUE * max(1, sum(map(len, targets.values())) / alignment.DATABASE_RESIDUES)
+        10
+        * alignment.BORDERLINE_EVALUE
+        * max(1, sum(map(len, targets.values())) / alignment.DATABASE_RESIDUES)
     )
     options = {
-        "-s": 7.5,
+        "-s": sensitivity,
+        "-k": 5,  # the default of 6 misses many short pairs near 30% identity
         "-e": loose_evalue,
         "-a": 1,
         "--max-seqs": MAX_CANDIDATES,
@@ -59,8 +64,9 @@ def search_mmseqs(queries: Mapping[str, str], targets: Mapping[str, str], thread
             "bits": alignment.bit_score(hits["raw"]),
         }
     )
-    significant = alignment.is_significant(pairs["bits"], np.minimum(hits["qlen"], hits["tlen"]))
-    return pairs[significant & (pairs["query"] != pairs["target"])].sort_values(["query", "target"])
+    evalues = alignment.evalue(pairs["bits"], np.minimum(hits["qlen"], hits["tlen"]))
+    kept = (evalues <= alignment.BORDERLINE_EVALUE) & (pairs["query"] != pairs["target"])
+    return pairs[kept].sort_values(["query", "target"])
 
 
 def _write_numbered_fasta(path: Path, sequences: Iterable[str]) -> None:

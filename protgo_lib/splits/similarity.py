@@ -7,33 +7,46 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from protgo_lib.ontology.labels import incidence
-from protgo_lib.splits.alignment import search_exactly
+from protgo_lib.splits.alignment import BORDERLINE_EVALUE, MAX_EVALUE, evalue, search_exactly
 from protgo_lib.splits.mmseqs import search_mmseqs
 from protgo_lib.tables import PAIRS
 
-ALIGNERS = {"pyopal": search_exactly, "mmseqs2": search_mmseqs}
 RELATED_COVERAGE = 0.5  # of the shorter sequence
 REDUNDANT_COVERAGE = 0.8  # of both
+# Aligners differ by about this much on the same pair, so splits also keep apart what falls just short.
+IDENTITY_MARGIN, COVERAGE_MARGIN = 0.02, 0.05
 _ROUNDING = 1e-6  # pairs are stored in single precision, and 3/10 must count as 30%
 
 
 def search(
-    queries: Mapping[str, str], targets: Mapping[str, str], *, aligner: str, threads: int
+    queries: Mapping[str, str],
+    targets: Mapping[str, str],
+    *,
+    aligner: str,
+    threads: int,
+    sensitivity: float = 7.5,
 ) -> pd.DataFrame:
-    """Return the significant local alignments between two sets of sequences, as `tables.PAIRS`."""
+    """Return the significant and borderline alignments between two sets of sequences, as `tables.PAIRS`."""
     if not queries:
         return PAIRS.empty_table().to_pandas()
-    return ALIGNERS[aligner](queries, targets, threads)
+    if aligner == "mmseqs2":
+        return search_mmseqs(queries, targets, threads, sensitivity)
+    return search_exactly(queries, targets, threads)
 
 
-def related_pairs(pairs: pd.DataFrame, sequences: Mapping[str, str], identity: float = 0) -> pd.DataFrame:
+def related_pairs(
+    pairs: pd.DataFrame, sequences: Mapping[str, str], identity: float = 0, *, borderline: bool = False
+) -> pd.DataFrame:
     """Return `query`, `target`, `identity` for related pairs among these proteins, in both directions."""
-    pairs = _among(pairs, sequences, identity)
+    pairs = _among(pairs, sequences, identity - borderline * IDENTITY_MARGIN)
     query_length, target_length = (_lengths(pairs[side], sequences) for side in ("query", "target"))
-    covered = ((query_length <= target_length) & (pairs["query_coverage"] >= RELATED_COVERAGE)) | (
-        (target_length <= query_length) & (pairs["target_coverage"] >= RELATED_COVERAGE)
+    coverage = RELATED_COVERAGE - borderline * COVERAGE_MARGIN
+    covered = ((query_length <= target_length) & (pairs["query_coverage"] >= coverage)) | (
+        (target_length <= query_length) & (pairs["target_coverage"] >= coverage)
     )
-    return _both_directions(pairs[covered], sequences)
+    evalues = evalue(pairs["bits"], np.minimum(query_length, target_length))
+    significant = evalues <= (BORDERLINE_EVALUE if borderline else MAX_EVALUE)
+    return _both_directions(pairs[covered & significant], sequences)
 
 
 def redundant_proteins(pairs: pd.DataFrame, sequences: Mapping[str, str], identity: float) -> dict[str, str]:

@@ -36,6 +36,30 @@ def test_a_shared_stretch_counts_only_if_it_covers_half_of_the_shorter_protein()
     }
 
 
+@pytest.mark.parametrize(
+    ("change", "related", "borderline"),
+    [
+        ({}, True, True),
+        ({"identity": 0.285}, False, True),
+        ({"query_coverage": 0.46}, False, True),
+        ({"bits": 34}, False, True),  # an E-value of 0.006
+        ({"identity": 0.27}, False, False),
+    ],
+)
+def test_pairs_just_short_of_a_limit_are_borderline(change, related, borderline):
+    pair = {
+        "query": "a",
+        "target": "b",
+        "identity": 0.3,
+        "query_coverage": 0.5,
+        "target_coverage": 0.2,
+        "bits": 37,
+    }
+    pairs, sequences = pd.DataFrame([pair | change]), {"a": "A" * 100, "b": "C" * 300}
+    found = [len(related_pairs(pairs, sequences, 0.3, borderline=wide)) > 0 for wide in (False, True)]
+    assert found == [related, borderline]
+
+
 @needs("mmseqs")
 def test_both_aligners_give_the_same_pairs(example_proteins):
     rng = np.random.default_rng(0)
