@@ -25,5 +25,5 @@ with log_to(snakemake.log[0]):
     write_parquet(snakemake.output.index, index, EMBEDDING_INDEX)
     bare = [name for name in read_bare_sequences(snakemake.input.proteins) if name in sequences]
     write_graphs(
-        snakemake.output.graphs, ((name, encoder.predict_contacts(sequences[name])) for name in bare)
+        snakemake.output.graphs, ((name, encoder.embed_with_contacts(sequences[name])[1]) for name in bare)
     )

@@ -66,33 +66,34 @@ class Encoder:
         return embeddings
 
     @torch.inference_mode()
-    def contact_logits(self, sequence: str) -> Tensor:
-        """Apply ESM's contact regression to one window, up to its constant, without storing the layers."""
+    def states_and_contact_logits(self, sequence: str) -> tuple[Tensor, Tensor]:
+        """Embed one window, and apply ESM's contact regression (less its constant) layer by layer."""
         logits = torch.zeros(len(sequence), len(sequence), device=self.hardware.device)
 
         def add_layer(number: int, query: Tensor, key: Tensor) -> None:
             attention = (query[0] * query.shape[-1] ** -0.5 @ key[0].mT).softmax(-1, dtype=torch.float32)
-            attention, weights = attention[:, 1:-1, 1:-1], self._head_weights[number]
-            mixed = torch.einsum("h,hij->ij", weights, attention)
+            weights, inner = self._head_weights[number], slice(1, -1)
+            mixed = torch.tensordot(weights, attention, 1)[inner, inner]
             # The average product correction of each symmetrised head has rank one.
-            totals = attention.sum(1) + attention.sum(2)
-            logits.add_(mixed + mixed.T - (totals.T * (weights / totals.sum(1))) @ totals)
+            totals = attention[:, inner, inner].sum(1) + attention[:, inner, inner].sum(2)
+            logits.add_(mixed).sub_((totals.T * (weights / totals.sum(1) / 2)) @ totals)
 
-        self._transformer(self._tokenize([sequence]), add_layer)
-        return logits
+        states = self._transformer(self._tokenize([sequence]), add_layer)
+        return states[0, 1:-1], logits + logits.T
 
-    def predict_contacts(self, sequence: str) -> NDArray[np.int32]:
-        """Return chain neighbours and ESM's likeliest contacts, as many as a real structure would have."""
-        found = []
-        for window in windows(len(sequence)):
-            logits = self.contact_logits(sequence[window.start : window.stop]).cpu()
+    def embed_with_contacts(self, sequence: str) -> tuple[NDArray[np.float16], NDArray[np.int32]]:
+        """Also return chain neighbours and ESM's likeliest contacts, as many as a real structure has."""
+        kept, found = [], []
+        for start, stop, keep_start, keep_stop in windows(len(sequence)):
+            states, logits = self.states_and_contact_logits(sequence[start:stop])
+            kept.append(states[keep_start - start : keep_stop - start].half().cpu().numpy())
             i, j = torch.triu_indices(len(logits), len(logits), offset=1)
-            scores = logits[i, j].masked_fill(j - i <= CHAIN_NEIGHBOURS, torch.inf)
+            scores = logits.cpu()[i, j].masked_fill(j - i <= CHAIN_NEIGHBOURS, torch.inf)
             best = scores.topk(min(len(scores), PAIRS_PER_RESIDUE * len(logits))).indices
-            pairs = torch.stack([i[best], j[best]]).numpy() + window.start
+            pairs = torch.stack([i[best], j[best]]).numpy() + start
             middle = pairs.sum(axis=0) // 2
-            found.append(pairs[:, (window.keep_start <= middle) & (middle < window.keep_stop)])
-        return np.unique(np.concatenate(found, axis=1), axis=1).astype(np.int32)
+            found.append(pairs[:, (keep_start <= middle) & (middle < keep_stop)])
+        return np.concatenate(kept), np.unique(np.concatenate(found, axis=1), axis=1).astype(np.int32)
 
     def _tokenize(self, sequences: Sequence[str]) -> Tensor:
         tokens = np.full((len(sequences), max(map(len, sequences)) + 2), self._alphabet.padding_idx)

@@ -137,6 +137,12 @@ class MegaGo(Network):
         )
         self.sides = [SIDES[kind] if adasab else 0 for kind in ("main", *extractors)]
         self.pool = MultisetPooling(width, width // 2, seeds=seeds, heads=heads)
+        # torch's default initialisation shrinks the signal at each of these many layers.
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear):
+                nn.init.kaiming_normal_(layer.weight, nonlinearity="linear")
+                if layer.bias is not None:
+                    nn.init.zeros_(layer.bias)
         # Pooled vectors differ little between proteins at first, and standardising them saves many epochs.
         self.standardise = nn.BatchNorm1d(len(self.branches) * width, affine=False)
         self.head = classifier(len(self.branches) * width, hidden, task, dropout=dropout)

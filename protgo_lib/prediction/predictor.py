@@ -1,7 +1,7 @@
 """A trained model together with its language model, ready to annotate proteins."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -36,15 +36,17 @@ class Predictor:
         return Encoder.restore(self.model.esm, self.hardware, str(self._esm or self.model.esm.name))
 
     def examples(self, proteins: Sequence[Protein]) -> list[Example]:
-        sequences = list(dict.fromkeys(protein.sequence for protein in proteins))  # chains often repeat
-        embeddings = dict(zip(sequences, self.encoder.embed(sequences), strict=True))
-        examples = []
-        for protein in proteins:
-            contacts = self.model.contacts.contacts(protein)
-            if contacts is None:
-                contacts = self.encoder.predict_contacts(protein.sequence)
-            examples.append(Example(protein.sequence, embeddings[protein.sequence], contacts))
-        return examples
+        graphs = [(protein.sequence, self.model.contacts.contacts(protein)) for protein in proteins]
+        # Chains often repeat, and each sequence is embedded once.
+        mapped = list(dict.fromkeys(sequence for sequence, contacts in graphs if contacts is not None))
+        embeddings = dict(zip(mapped, self.encoder.embed(mapped), strict=True))
+        bare = cache(self.encoder.embed_with_contacts)
+        return [
+            Example(sequence, *bare(sequence))
+            if contacts is None
+            else Example(sequence, embeddings[sequence], contacts)
+            for sequence, contacts in graphs
+        ]
 
     def annotate(self, proteins: Sequence[Protein], selection: Selection) -> pa.Table:
         """Return `ROWS`, by protein, then by ontology, then by falling score."""

@@ -98,20 +98,21 @@ def test_a_long_protein_is_embedded_whole(plain, encoder):
     np.testing.assert_allclose(
         embedding[-500:], plain_embedding(plain, sequence[-WINDOW:])[-500:], atol=2e-3, rtol=1e-3
     )
-    contacts = encoder.predict_contacts(sequence)
+    same, contacts = encoder.embed_with_contacts(sequence)
+    np.testing.assert_allclose(same, embedding, atol=2e-3, rtol=1e-3)
     assert {(i, i + 1) for i in range(1299)} <= set(zip(*contacts.tolist(), strict=True))
 
 
 def test_contact_scores_match_fair_esm(plain, encoder, sequences):
     expected = plain.predict_contacts(tokens_of(sequences[0]))[0]
-    ours = (encoder.contact_logits(sequences[0]) + plain.contact_head.regression.bias).sigmoid()
+    ours = (encoder.states_and_contact_logits(sequences[0])[1] + plain.contact_head.regression.bias).sigmoid()
     torch.testing.assert_close(ours, expected, atol=1e-3, rtol=1e-3)
 
 
 def test_predicted_graphs_are_as_dense_as_real_ones(encoder, example_proteins):
     proteins = example_proteins[:12]
     real = sum(contact_pairs(p.coordinates, cutoff=10, frame_share=0.5).shape[1] for p in proteins)
-    assert sum(encoder.predict_contacts(p.sequence).shape[1] for p in proteins) == pytest.approx(
+    assert sum(encoder.embed_with_contacts(p.sequence)[1].shape[1] for p in proteins) == pytest.approx(
         real, rel=0.15
     )
 

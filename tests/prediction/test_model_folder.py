@@ -1,4 +1,7 @@
-"""Folders written by released versions. Never regenerate them: every later release must open these."""
+"""Folders written by released versions. Never regenerate them: every later release must open these.
+
+Their proteins come from resources/example, which has the credits.
+"""
 
 import json
 import shutil

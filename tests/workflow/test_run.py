@@ -1,8 +1,11 @@
 import json
+import re
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
-from example_data import ESM
+from example_data import ESM, ROOT
 from small_run import MODELS
 
 from protgo_lib.tables import read_tsv
@@ -67,3 +70,17 @@ def test_a_mistake_in_the_config_is_named_before_any_job(run, change, message):
     assert message in output
     assert "Traceback" not in output
     assert "Execute" not in output
+
+
+def test_only_jobs_that_run_a_network_import_torch():
+    with_network = {"fetch_esm", "embed", "train", "predict_test", "annotate_shard"}
+    scripts = [path for path in ROOT.glob("workflow_scripts/*.py") if path.stem not in with_network]
+    modules = {name for path in scripts for name in re.findall(r"from (protgo_lib\S+)", path.read_text())}
+    program = f"import sys, protgo_lib.workflow.config, {', '.join(modules)}; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
+def test_the_conda_environments_have_the_tested_versions():
+    locked = set((ROOT / "envs/requirements.lock").read_text().split())
+    pinned = {pin for path in ROOT.glob("envs/*.yaml") for pin in re.findall(r"\S+==\S+", path.read_text())}
+    assert pinned and pinned <= locked
