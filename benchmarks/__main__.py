@@ -77,12 +77,21 @@ def memory(structures: str, cap_mb: int) -> None:
 @main.command()
 @click.argument("models", nargs=-1, required=True)
 @structures
-@click.option("--api/--no-api", default=True)
-def commands(models: tuple[str, ...], structures: str, api: bool) -> None:
+def commands(models: tuple[str, ...], structures: str) -> None:
     """Time and memory of `protgo embed`, `protgo predict` and the Python API."""
     from benchmarks.commands import time_commands
 
-    show(time_commands(structures, models, api))
+    show(time_commands(structures, models))
+
+
+@main.command()
+@click.argument("model")
+@structures
+def annotation(model: str, structures: str) -> None:
+    """How much `protgo predict` adds to the time that ESM takes."""
+    from benchmarks.commands import time_annotation
+
+    show(time_annotation(structures, model))
 
 
 @main.command()

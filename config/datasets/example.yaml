@@ -15,6 +15,6 @@ vocabulary: {min_count: 10}
 training: {epochs: 12, batch_size: 16}
 models:
   megago:
-    options: {width: 128, branch_widths: [64, 32], hidden: 512, seeds: 16}
+    options: {width: 128, branch_widths: [64, 32], hidden: 512}
   superedgego:
     options: {hidden: 512}

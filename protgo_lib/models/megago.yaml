@@ -18,7 +18,7 @@ adasab: {default: true, type: boolean}
 # ζ, in standard deviations of a query's scores.
 zeta: {default: 0.0, type: number}
 # Pooling queries. The authors' code has 2500.
-seeds: {default: 32, type: integer, minimum: 1}
+seeds: {default: 16, type: integer, minimum: 1}
 heads: {default: 8, type: integer, minimum: 1}
 # The weights of eq. 11.
 class_weights: {default: true, type: boolean}
