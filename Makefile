@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: all install test check benchmark
+.PHONY: all install test check benchmark test-slurm
 
 all: install
 	$(BIN)/snakemake --cores all --rerun-incomplete $(ARGS)
@@ -11,6 +11,11 @@ install: $(VENV)/installed
 
 test: check
 	$(BIN)/pytest $(ARGS)
+
+# The example, on a private one-node Slurm.
+test-slurm: install
+	tests/workflow/with_slurm.sh $(BIN)/snakemake --profile config/profiles/slurm --slurm-status-command squeue \
+		--slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2 $(ARGS)
 
 check: install
 	$(BIN)/ruff check .

@@ -3,7 +3,6 @@
 channels:
   - conda-forge
   - bioconda
-  - nodefaults
 dependencies:
   - python=3.11
   - mmseqs2>=14

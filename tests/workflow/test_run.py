@@ -72,6 +72,12 @@ def test_a_mistake_in_the_config_is_named_before_any_job(run, change, message):
     assert "Execute" not in output
 
 
+def test_only_jobs_that_run_a_network_ask_for_a_gpu(run):
+    run.configure(compute={"device": "auto"})
+    jobs = re.findall(r"rule (\w+):.*?resources: (.*?)\n", run.complete("--dry-run", "--forceall"), re.DOTALL)
+    assert {rule for rule, resources in jobs if "gpu=1" in resources} == {"embed", "train", "predict_test"}
+
+
 def test_only_jobs_that_run_a_network_import_torch():
     with_network = {"fetch_esm", "embed", "train", "predict_test", "annotate_shard"}
     scripts = [path for path in ROOT.glob("workflow_scripts/*.py") if path.stem not in with_network]

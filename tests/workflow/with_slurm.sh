@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: with_slurm.sh COMMAND...
 # Runs a command beside a private one-node Slurm on loopback. Needs root, and Debian's slurm-wlm and munge.
+# It keeps no accounts, so give Snakemake `--slurm-status-command squeue`.
 set -eu
 state=$(mktemp -d)
 chmod 755 "$state"
@@ -34,6 +35,10 @@ PartitionName=main Nodes=ALL Default=YES
 END
 # A device that is no GPU: Slurm schedules the requests, and the jobs then compute on the CPU.
 echo "Name=gpu File=/dev/zero" > "$state/gres.conf"
+# Snakemake's plugin clears the SLURM_ variables inside a job, and srun would then look for another cluster.
+printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v srun)" > "$state/srun"
+chmod +x "$state/srun"
+export PATH="$state:$PATH"
 
 trap 'scancel --me; kill $(cat "$state"/*.pid); sleep 1; rm -rf "$state"' EXIT
 mungekey --create --keyfile "$state/munge.key"

@@ -4,6 +4,7 @@ jobs: 100
 retries: 2 # each with twice the memory and time; training resumes from its checkpoint
 rerun-incomplete: true
 latency-wait: 60
+# slurm-status-command: squeue # needed where the cluster keeps no accounts, or the run waits forever
 # default-resources:
 #   slurm_account: my_account
 #   slurm_partition: cpu
