@@ -17,7 +17,7 @@ from protgo_lib.errors import ProtgoError
 from protgo_lib.hardware import Hardware, halving_on_overflow
 
 # A CPU is fastest while a batch stays in its cache; a GPU needs far more to be busy.
-BATCH_TOKENS = {"cpu": 2048, "cuda": 32_768}
+BATCH_TOKENS = {"cpu": 1024, "cuda": 32_768}
 # In real 10 Å graphs, nearly all residues up to three apart touch, and there are about 9 pairs a residue.
 CHAIN_NEIGHBOURS = 3
 PAIRS_PER_RESIDUE = 9
