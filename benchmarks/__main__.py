@@ -39,7 +39,7 @@ def main() -> None:
 @main.command()
 @structures
 @click.option("--esm", default="facebook/esm2_t6_8M_UR50D", show_default=True)
-@click.option("--residues", default=12_000, show_default=True, help="In each sample; raise it for a GPU.")
+@click.option("--residues", default=8000, show_default=True, help="In each sample; raise it for a GPU.")
 @repeats
 @options.hardware
 def embedding(structures: str, esm: str, residues: int, repeats: int, **hardware: Any) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import esm
 import torch
-from transformers import EsmModel
+import transformers
 
 from benchmarks.measuring import Row, samples, seconds
 from protgo_lib.embedding.encoder import Encoder
@@ -26,7 +26,8 @@ def compare_embedding(
 ) -> Iterator[Row]:
     """Each peer gets length-sorted batches of its best size; transformers also gets protgo's precision."""
     encoder, plain = Encoder.load(name, hardware), load_esm(name).to(hardware.device)
-    hub = EsmModel.from_pretrained(name, add_pooling_layer=False, attn_implementation="sdpa")
+    transformers.logging.set_verbosity_error()
+    hub = transformers.EsmModel.from_pretrained(name, add_pooling_layer=False, attn_implementation="sdpa")
     torch.nn.Module.to(hub, hardware.device, hardware.dtype)
     last = hub.config.num_hidden_layers
     peers: dict[str, Forward] = {

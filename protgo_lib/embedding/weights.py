@@ -9,6 +9,7 @@ from typing import Any
 import esm
 import torch
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.utils.logging import set_verbosity_error
 from safetensors.torch import load_file
 
 from protgo_lib.embedding.identity import EsmIdentity
@@ -39,7 +40,7 @@ def load_esm(name: str) -> torch.nn.Module:
         weights = load_file(_file(name, "model.safetensors"))
     # The hub client raises errors of its HTTP library, which changes between its releases.
     except Exception as error:
-        cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        cause = re.split(r"\. |\n", str(error).strip())[0] or type(error).__name__
         raise ProtgoError(
             f"cannot get the ESM weights '{name}': check the name and the network, or give a folder that "
             f"holds config.json and model.safetensors ({cause})"
@@ -60,6 +61,7 @@ def identify(model: Any, name: str) -> EsmIdentity:
 def _file(name: str, filename: str) -> Path:
     if Path(name).is_dir():
         return Path(name, filename)
+    set_verbosity_error()  # or each retry prints two lines before the one that matters
     cached = try_to_load_from_cache(name, filename)  # first, so that compute nodes need no network
     return Path(cached if isinstance(cached, str) else hf_hub_download(name, filename))
 

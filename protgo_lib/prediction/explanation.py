@@ -44,7 +44,9 @@ def _plot(path: Path, table: pd.DataFrame, title: str) -> None:
     edges = np.arange(len(table) + 1) + 0.5
     axes.stairs(table["importance"].clip(lower=0), edges, fill=True, color="#b2182b")
     axes.stairs(table["importance"].clip(upper=0), edges, fill=True, color="#2166ac")
-    for row in table.nlargest(LABELLED_RESIDUES, "importance").itertuples():
+    # Only the top of each peak is named, or neighbours' labels would overlap.
+    nearby = table["importance"].rolling(1 + 2 * (len(table) // 70), center=True, min_periods=1).max()
+    for row in table[table["importance"] == nearby].nlargest(LABELLED_RESIDUES, "importance").itertuples():
         label = f" {row.residue}{row.residue_number}"
         axes.annotate(
             label, (row.position, row.importance), ha="center", va="bottom", rotation=90, fontsize=7

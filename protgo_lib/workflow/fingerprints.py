@@ -4,6 +4,7 @@ import ast
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -31,14 +32,17 @@ def files_fingerprint(paths: Iterable[StrPath]) -> str:
 
     Snakemake alone would miss a file that is replaced by an older one.
     """
+    return digest([_stamps(str(path)) for path in paths])
+
+
+@cache
+def _stamps(path: str) -> str:
     checksum = hashlib.sha256()
-    for path in map(str, paths):
-        for file in _files_under(path):
-            status = os.stat(file) if os.path.exists(file) else None  # noqa: PTH110, PTH116 (Path is slow here)
-            checksum.update(
-                repr((file.removeprefix(path), status and (status.st_size, status.st_mtime_ns))).encode()
-            )
-    return checksum.hexdigest()[:16]
+    for file in _files_under(path):
+        with suppress(OSError):  # a dangling link, or a model's name on the hub
+            status = os.stat(file)  # noqa: PTH116 (Path is slow here)
+            checksum.update(repr((file.removeprefix(path), status.st_size, status.st_mtime_ns)).encode())
+    return checksum.hexdigest()
 
 
 def _files_under(path: str) -> Iterator[str]:
