@@ -28,6 +28,8 @@ RENAMES = {
     r"intermediate\.dense": "fc1",
     r"output\.dense": "fc2",
     r"LayerNorm": "final_layer_norm",
+    r"\.gamma$": ".weight",  # as transformers 5 saves a layer norm
+    r"\.beta$": ".bias",
 }
 
 

@@ -69,6 +69,11 @@ def test_embeddings_match_transformers(encoder, sequences):
         np.testing.assert_allclose(embedding, states[0, 1:-1], atol=2e-3, rtol=1e-3)
 
 
+def test_a_folder_saved_by_transformers_holds_the_same_weights(encoder, tmp_path):
+    EsmModel.from_pretrained(ESM, add_pooling_layer=False).save_pretrained(tmp_path)
+    assert Encoder.load(str(tmp_path), FP32).identity.checksum == encoder.identity.checksum
+
+
 def test_the_esm1b_architecture_matches_fair_esm(sequences):
     torch.manual_seed(0)
     sizes = {"layers": 2, "embed_dim": 32, "ffn_embed_dim": 64, "attention_heads": 4, "max_positions": 1024}
