@@ -38,7 +38,7 @@ class Case(NamedTuple):
 
 CASES = {
     "megago": Case("megago", {}, 32, megago_loss),
-    # The plain model needs over a gigabyte for each protein.
+    # The plain model holds 600 MB of attention weights for each protein.
     "megago_2500_seeds": Case("megago", {"seeds": 2500}, 4, megago_loss),
     "superedgego": Case("superedgego", {}, 16, superedgego_loss),
 }
